@@ -1,0 +1,1 @@
+"""One module for each label format. Each turns a label file into sheets, and knows nothing of pixels."""

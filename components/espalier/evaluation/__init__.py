@@ -1,0 +1,1 @@
+"""Scores and times bundles as devices run them."""

@@ -1,0 +1,1 @@
+"""Detectors: how they are built, counted, stored and exported."""

@@ -1,0 +1,100 @@
+"""What the training loop and the exporter need of a network, and the stock networks in that form.
+
+Shapes: B images, C classes, A anchors, K bins for each side of a box.
+"""
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+from ultralytics.nn.tasks import DetectionModel, yaml_model_load
+
+
+class HeadOutput(NamedTuple):
+    box_logits: Tensor  # B, 4K, A
+    class_logits: Tensor  # B, C, A
+
+
+class Anchors(NamedTuple):
+    xy: Tensor  # 2, A: centres in input pixels
+    stride: Tensor  # A
+
+
+class Detector(nn.Module):
+    """An anchor-free detector. Its first head is the one that ships; a second is trained one-to-one."""
+
+    def __init__(self, name: str, classes: int) -> None:
+        super().__init__()
+        self.name = name
+        self.classes = classes
+        network = DetectionModel(yaml_model_load(f"{name}.yaml") | {"nc": classes}, verbose=False)
+        self.network = network
+        self.strides = tuple(int(stride) for stride in network.stride)
+        self.bins: int = network.model[-1].reg_max
+
+    def forward(self, images: Tensor) -> list[HeadOutput]:
+        *body, head = self.network.model
+        maps = [images]
+        for layer in body:
+            maps.append(layer(_inputs_of(layer.f, maps)))
+        features = _inputs_of(head.f, maps)
+        outputs = [head.forward_head(features, **head.one2many)]
+        if self.training and hasattr(head, "one2one_cv2"):
+            outputs.append(head.forward_head([level.detach() for level in features], **head.one2one))
+        return [HeadOutput(output["boxes"], output["scores"]) for output in outputs]
+
+    def fold(self) -> "Detector":
+        """Merge normalisation and parallel branches into convolutions, and drop what only training uses."""
+        self.eval().network.fuse(verbose=False)
+        return self
+
+    def anchors(self, width: int, height: int, device: torch.device | None = None) -> Anchors:
+        centres, strides = [], []
+        for stride in self.strides:
+            columns, rows = (torch.arange(stride / 2, side, stride, device=device) for side in (width, height))
+            centres.append(torch.stack(torch.meshgrid(columns, rows, indexing="xy")).flatten(1))
+            strides.append(torch.full_like(centres[-1][0], stride))
+        return Anchors(torch.cat(centres, 1), torch.cat(strides))
+
+
+def _inputs_of(sources: int | list[int], maps: list[Tensor]) -> Tensor | list[Tensor]:
+    """Layer n's output is `maps[n + 1]`, after the image; negative sources count from the end."""
+    picked = [maps[n if n < 0 else n + 1] for n in ([sources] if isinstance(sources, int) else sources)]
+    return picked[0] if isinstance(sources, int) else picked
+
+
+def side_distances(box_logits: Tensor) -> Tensor:
+    """B, 4K, A to B, 4, A: left, top, right and bottom, in strides from the anchor."""
+    bins = int(box_logits.shape[1]) // 4
+    if bins == 1:
+        return box_logits
+    shares = box_logits.reshape(box_logits.shape[0], 4, bins, -1).softmax(2)
+    return (shares * torch.arange(bins, device=shares.device, dtype=shares.dtype)[:, None]).sum(2)
+
+
+def boxes_around(xy: Tensor, distances: Tensor) -> Tensor:
+    return torch.cat([xy - distances[:, :2], xy + distances[:, 2:]], 1)
+
+
+class Decoded(nn.Module):
+    """A detector as devices run it: boxes (B, 4, A) in input pixels and scores (B, C, A)."""
+
+    xy: Tensor
+    stride: Tensor
+
+    def __init__(self, detector: Detector, width: int, height: int) -> None:
+        super().__init__()
+        self.detector = detector
+        anchors = detector.anchors(width, height, next(detector.parameters()).device)
+        self.register_buffer("xy", anchors.xy)
+        self.register_buffer("stride", anchors.stride)
+
+    def forward(self, images: Tensor) -> tuple[Tensor, Tensor]:
+        box_logits, class_logits = self.detector(images)[0]
+        distances = side_distances(box_logits.float()) * self.stride
+        return boxes_around(self.xy, distances), class_logits.float().sigmoid()
+
+
+def as_input(pixels: Tensor) -> Tensor:
+    """uint8 B, H, W, 3 to what a detector takes: 0 to 1, B, 3, H, W, channels-last in memory."""
+    return pixels.permute(0, 3, 1, 2) * (1 / 255)

@@ -1,0 +1,110 @@
+"""Picks the winner on val, and seals its bundle with its thresholds, self-test, metrics and lineage."""
+
+import shutil
+import subprocess
+import tempfile
+from importlib.metadata import version as installed_version
+from pathlib import Path
+from typing import Any
+
+from pydantic_core import to_jsonable_python
+
+from espalier.data.dataset import Dataset
+from espalier.data.examples import Example
+from espalier.data.photo_store import PhotoStore
+from espalier.evaluation.settings import SelectSettings
+from espalier.stages.outcome import NoCandidateError, failure_in
+from espalier_edge.bundle import ONNX_FILE, SELF_TEST_FILE, Bundle, Manifest
+from espalier_edge.files import read_json, write_json
+from espalier_edge.photos import encode
+from espalier_edge.predictor import Predictor
+from espalier_edge.views import resize
+
+_LIBRARIES = ("espalier-vision", "torch", "ultralytics", "onnx", "onnxruntime")
+_LICENCE = "AGPL-3.0-only"
+
+
+def run(
+    select: SelectSettings,
+    photos: Path,
+    train_set: Path,
+    version: Path,
+    checkpoint: dict[str, Path],
+    curves: dict[str, Path],
+    exported: dict[str, Path],
+    latency: dict[str, Path],
+    scores: dict[str, Path],
+    winner: Path,
+    **build_settings: Any,
+) -> None:
+    leaderboard = {slot: _standing(exported[slot], latency[slot], scores[slot]) for slot in exported}
+    slot = _choose(leaderboard, select.margin)
+    standing, candidate, training = leaderboard[slot], Bundle.open(exported[slot]), Dataset.load(train_set)
+
+    manifest = candidate.manifest.model_copy(
+        update={
+            "thresholds": standing["thresholds"],
+            "metrics": candidate.manifest.metrics | {"val": standing["val"], "latency": standing["latency"]},
+            "lineage": candidate.manifest.lineage
+            | {
+                "data": read_json(version / "version.json")["hash"],
+                "git_commit": _git_commit(),
+                "settings": to_jsonable_python(build_settings | {"select": select}),
+                "libraries": {name: installed_version(name) for name in _LIBRARIES},
+                "licence": _LICENCE,
+            },
+        }
+    )
+    _seal(winner / "bundle", manifest, candidate.read(ONNX_FILE), training.examples(PhotoStore(photos).read))
+    shutil.copytree(checkpoint[slot], winner / "checkpoint")
+    shutil.copytree(curves[slot] / "plots" / "metrics", winner / "curves")
+    write_json(winner / "trained_on.json", sorted(set(training.images["photo"])))
+    write_json(winner / "leaderboard.json", leaderboard)
+    prefix = "synthetic_val" if manifest.synthetic else "val"
+    write_json(
+        winner / "metrics.json",
+        {
+            "recipe": slot,
+            **{f"{prefix}_{name}": round(standing["val"][name], 4) for name in ("map50", "map50_95")},
+            "latency_ms": standing["latency"]["median_ms"],
+        },
+    )
+
+
+def _standing(exported: Path, latency: Path, scores: Path) -> dict[str, Any]:
+    if failure := failure_in(exported, latency, scores):
+        return {"failure": failure}
+    return {
+        "size": Bundle.open(exported).manifest.metrics["size"],
+        "latency": read_json(latency / "latency.json"),
+        **read_json(scores / "scores.json"),
+    }
+
+
+def _choose(leaderboard: dict[str, dict[str, Any]], margin: float) -> str:
+    accuracy = {slot: row["val"]["map50_95"] for slot, row in leaderboard.items() if "failure" not in row}
+    if not accuracy:
+        reasons = "\n".join(f"  {slot}: {row['failure']}" for slot, row in leaderboard.items())
+        raise NoCandidateError(f"No recipe gave a model.\n{reasons}")
+    good_enough = [slot for slot in accuracy if accuracy[slot] >= max(accuracy.values()) - margin]
+    return min(good_enough, key=lambda slot: leaderboard[slot]["latency"]["median_ms"])
+
+
+def _seal(path: Path, manifest: Manifest, model: bytes, examples: list[Example]) -> None:
+    """The self-test photo is a training photo with a usual number of objects, no larger than the model needs."""
+    labelled = sorted((example for example in examples if len(example.xyxy)), key=lambda e: len(e.xyxy))
+    photo = manifest.framing.decode(labelled[len(labelled) // 2].read())
+    scale = min(1, max(manifest.framing.width, manifest.framing.height) / max(photo.width, photo.height))
+    pixels = resize(photo.pixels, max(1, round(photo.width * scale)), max(1, round(photo.height * scale)))
+    files = {ONNX_FILE: model, SELF_TEST_FILE: encode(pixels, "PNG")}
+    with tempfile.TemporaryDirectory() as scratch:
+        draft = Bundle.write(Path(scratch, "bundle"), manifest, files)
+        expected = Predictor(draft).predict(files[SELF_TEST_FILE]).detections
+    Bundle.write(path, manifest.model_copy(update={"self_test": expected}), files)
+
+
+def _git_commit() -> str | None:
+    if not shutil.which("git"):
+        return None
+    answer = subprocess.run(["git", "rev-parse", "HEAD"], capture_output=True, text=True, check=False)
+    return answer.stdout.strip() if answer.returncode == 0 else None

@@ -1,0 +1,39 @@
+"""Checks the data against the suite, and stops a bad run before anything trains."""
+
+from pathlib import Path
+
+from espalier.console import console
+from espalier.data.dataset import SPLITS
+from espalier.data.findings import load_findings, save_findings, stop_on_errors, summarise
+from espalier.data.ledger import History
+from espalier.data.reading import Losses
+from espalier.data.settings import CheckSettings
+from espalier.data.suite import run_suite
+from espalier_edge.files import read_json, write_json
+
+
+def run(checks: CheckSettings, tables: Path, history: Path, version: Path, validation: Path, approval: Path) -> None:
+    dataset = History(history).dataset(read_json(version / "version.json")["hash"])
+    losses = Losses(**read_json(tables / "losses.json"))
+    findings = load_findings(tables) + load_findings(version)
+    findings += run_suite(dataset, losses, checks, validation / "data_docs")
+
+    save_findings(findings, validation)
+    parts = {name: dataset.part(name) for name in SPLITS}
+    write_json(
+        validation / "splits.json",
+        {
+            name: {
+                "photos": len(part.images),
+                "groups": part.images["group"].nunique(),
+                "boxes": part.box_counts(),
+            }
+            for name, part in parts.items()
+        },
+    )
+    stop_on_errors(findings)
+    if findings:
+        console.print(summarise(findings))
+    console.print("Photos: " + ", ".join(f"{len(part.images):,} {name}" for name, part in parts.items()))
+    # Always the same, so that training waits for this stage without rerunning whenever a finding changes.
+    write_json(approval / "approval.json", {"passed": True})

@@ -1,0 +1,1 @@
+"""The training loop, its loss and its batches."""

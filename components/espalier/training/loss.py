@@ -1,0 +1,83 @@
+"""The detection loss of YOLO11 and YOLO26, with static shapes and no host synchronisation.
+
+Shapes: B images, C classes, A anchors, K bins for each side, P places for positive anchors.
+"""
+
+from collections.abc import Sequence
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor
+
+from espalier.models.detector import Detector, HeadOutput, boxes_around, side_distances
+from espalier.training.assigner import Labels, assign
+from espalier.training.overlap import complete_iou
+
+TERMS = ("box", "class", "sides")
+_GAINS = (7.5, 0.5, 1.5)
+_CANDIDATES, _ONE_TO_ONE_CANDIDATES = 10, 7
+
+
+def one_to_many_share(progress: float) -> float:
+    """In a detector with two heads, the first one's part of the loss, as training goes from 0 to 1."""
+    return 0.8 - 0.7 * progress
+
+
+class DetectionLoss:
+    def __init__(self, detector: Detector, width: int, height: int, device: torch.device) -> None:
+        self._anchors = detector.anchors(width, height, device)
+        self._least_side = detector.strides[:2][-1]
+        self._input_size = torch.tensor([width, height] * 2, device=device)[:, None]
+        self._gains = torch.tensor(_GAINS, device=device)
+
+    def __call__(self, heads: Sequence[HeadOutput], labels: Labels, share: Tensor | float) -> Tensor:
+        """The three `TERMS` with their gains, for one image on average."""
+        terms = self._of_head(heads[0], labels, one_to_one=False)
+        if len(heads) > 1:
+            terms = share * terms + (1 - share) * self._of_head(heads[1], labels, one_to_one=True)
+        return terms * self._gains
+
+    def _of_head(self, head: HeadOutput, labels: Labels, *, one_to_one: bool) -> Tensor:
+        box_logits, class_logits = head.box_logits.float(), head.class_logits.float()
+        xy, stride = self._anchors
+        with torch.no_grad():
+            label, score = assign(
+                class_logits.sigmoid(),
+                boxes_around(xy, side_distances(box_logits) * stride),
+                xy,
+                labels,
+                candidates=_ONE_TO_ONE_CANDIDATES if one_to_one else _CANDIDATES,
+                one_to_one=one_to_one,
+                least_side=self._least_side,
+            )
+        class_ids = labels.class_ids.clamp(min=0).gather(1, label)
+        targets = torch.zeros_like(class_logits).scatter_(1, class_ids[:, None], score[:, None])
+        class_loss = F.binary_cross_entropy_with_logits(class_logits, targets, reduction="sum")
+
+        # Only positive anchors have a box to learn, and the label places bound how many there can be.
+        most = labels.class_ids.shape[1] * (1 if one_to_one else _CANDIDATES)
+        weight, positives = score.topk(min(most, score.shape[1]), sorted=False)
+        logits = box_logits.gather(2, positives[:, None].expand(-1, box_logits.shape[1], -1))
+        stride = stride[positives][:, None]
+        centres = xy[:, positives].transpose(0, 1) / stride
+        wanted = labels.xyxy.gather(2, label.gather(1, positives)[:, None].expand(-1, 4, -1)) / stride
+        distances = side_distances(logits)
+        # An unused place may hold a box with no area, whose gradient is not a number even at weight 0.
+        safe_distances = torch.where(weight[:, None] > 0, distances, 1)
+        box_loss = 1 - complete_iou(boxes_around(centres, safe_distances).unbind(1), wanted.unbind(1))
+
+        wanted_distances = torch.cat([centres - wanted[:, :2], wanted[:, 2:] - centres], 1)
+        if logits.shape[1] == 4:
+            side_loss = (distances - wanted_distances).abs() * stride / self._input_size
+        else:
+            side_loss = _distribution_focal_loss(logits, wanted_distances)
+        terms = [(box_loss * weight).sum(), class_loss, (side_loss.mean(1) * weight).sum()]
+        return torch.stack(terms) / score.sum().clamp(min=1)
+
+
+def _distribution_focal_loss(logits: Tensor, distances: Tensor) -> Tensor:
+    """Cross-entropy of `logits` (B, 4K, P) with the two bins around each of `distances` (B, 4, P)."""
+    log_shares = logits.unflatten(1, (4, -1)).log_softmax(2)
+    bins = torch.arange(log_shares.shape[2], device=logits.device)[:, None]
+    wanted = (1 - (distances.clamp(0, len(bins) - 1.01)[:, :, None] - bins).abs()).relu()
+    return -(wanted * log_shares).sum(2)

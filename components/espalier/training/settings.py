@@ -1,0 +1,64 @@
+"""Settings of the training loop and of what it is shown."""
+
+import math
+from typing import Literal, Self
+
+from pydantic import Field, PositiveInt, model_validator
+
+from espalier.section import Section, Share
+
+_DEFAULT_EPOCHS = 100
+_LEAST_DEFAULT_STEPS = 1500
+
+
+class TrainSettings(Section):
+    steps: PositiveInt | None = None
+    """Optimiser steps for each recipe. `--budget` sets it."""
+    epochs: PositiveInt | None = None
+    """Passes over the training photos, instead of `steps`. With neither: 100, and at least 1,500 steps."""
+    batch: int = Field(default=16, ge=2, le=1024)
+    """Images in a step."""
+    learning_rate: float = Field(default=0.002, gt=0, le=1)
+    """AdamW's peak rate. It warms up, then falls linearly to a hundredth of this."""
+    weight_decay: float = Field(default=0.025, ge=0, le=1)
+    """AdamW's decay, on convolution weights alone."""
+    patience: PositiveInt = 10
+    """Stop after this many validations without a better score. A run validates about 20 times."""
+    seed: int = Field(default=0, ge=0, lt=2**32)
+    """Seeds the starting weights, the order of photos and their augmentation."""
+    device: str = Field(default="auto", pattern=r"^(auto|cpu|cuda(:\d+)?)$")
+    """`auto` (a CUDA card if there is one), `cpu`, `cuda` or `cuda:N`."""
+    precision: Literal["auto", "float32"] = "auto"
+    """`auto` is mixed precision on GPUs, and on CPUs that have bfloat16 instructions."""
+    threads: PositiveInt | None = None
+    """CPU threads; every usable core if unset. Runs repeat exactly only at the same number."""
+
+    @model_validator(mode="after")
+    def _one_length(self) -> Self:
+        if self.steps and self.epochs:
+            raise ValueError("steps and epochs are both set; set one of them to null")
+        return self
+
+    def total_steps(self, images: int) -> int:
+        if self.steps:
+            return self.steps
+        if self.epochs:
+            return math.ceil(self.epochs * images / self.batch)
+        return max(_LEAST_DEFAULT_STEPS, math.ceil(_DEFAULT_EPOCHS * images / self.batch))
+
+
+class AugmentSettings(Section):
+    mosaic: Share = 1.0
+    """The share of images that are four photos joined. It is 0 for the last tenth of a run."""
+    zoom: float = Field(default=0.5, ge=0, lt=1)
+    """Images are scaled by 1 plus or minus up to this."""
+    shift: Share = 0.1
+    """Images move by up to this share of their side."""
+    mirror: bool = True
+    """Flip half the images left to right."""
+    hue: float = Field(default=0.01, ge=0, le=0.5)
+    """The largest turn of hue, as a share of the colour wheel."""
+    saturation: Share = 0.4
+    """Saturation is scaled by 1 plus or minus up to this."""
+    brightness: Share = 0.3
+    """Brightness is scaled by 1 plus or minus up to this."""

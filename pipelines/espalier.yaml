@@ -1,0 +1,1217 @@
+# PIPELINE DEFINITION
+# Name: espalier
+# Description: From labelled photos to a registered detector
+# Inputs:
+#    augment: str [Default: '{"mosaic": 1.0, "zoom": 0.5, "shift": 0.1, "mirror": true, "hue": 0.01, "saturation": 0.4, "brightness": 0.3}']
+#    checks: str [Default: '{"max_lost": 0.1, "min_photos": 10}']
+#    data: str [Default: '{"source": "data/raw", "unlabelled": "leave_out"}']
+#    gate: str [Default: '{"min_map50": 0.25, "margin": 0.01, "min_speedup": 0.1}']
+#    model: str [Default: '{"size": 320, "iou": 0.6}']
+#    previous_history: str [Default: '']
+#    previous_photos: str [Default: '']
+#    registry: str [Default: '{"folder": "registry", "model": "detector"}']
+#    select: str [Default: '{"margin": 0.01}']
+#    split: str [Default: '{"val": 0.15, "test": 0.15, "group_pattern": null, "supplied": "mend", "ledger": "main", "seed": 0}']
+#    train: str [Default: '{"steps": null, "epochs": null, "batch": 16, "learning_rate": 0.002, "weight_decay": 0.025, "patience": 10, "seed": 0, "device": "auto", "precision": "auto", "threads": null}']
+#    weights: str [Default: '{}']
+components:
+  comp-evaluate-stage:
+    executorLabel: exec-evaluate-stage
+    inputDefinitions:
+      artifacts:
+        exported:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+        photos:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+        val_set:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+      parameters:
+        slot:
+          parameterType: STRING
+    outputDefinitions:
+      artifacts:
+        scores:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+  comp-export-stage:
+    executorLabel: exec-export-stage
+    inputDefinitions:
+      artifacts:
+        checkpoint:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+        photos:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+        spec:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+        val_set:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+      parameters:
+        slot:
+          parameterType: STRING
+    outputDefinitions:
+      artifacts:
+        exported:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+  comp-gate-stage:
+    executorLabel: exec-gate-stage
+    inputDefinitions:
+      artifacts:
+        photos:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+        test_set:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+        winner:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+      parameters:
+        gate:
+          parameterType: STRING
+        registry:
+          parameterType: STRING
+        slot:
+          parameterType: STRING
+    outputDefinitions:
+      artifacts:
+        decision:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+  comp-ingest-stage:
+    executorLabel: exec-ingest-stage
+    inputDefinitions:
+      artifacts:
+        source_digest:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+      parameters:
+        data:
+          parameterType: STRING
+        previous_photos:
+          parameterType: STRING
+        slot:
+          parameterType: STRING
+    outputDefinitions:
+      artifacts:
+        photos:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+        tables:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+  comp-measure-stage:
+    executorLabel: exec-measure-stage
+    inputDefinitions:
+      artifacts:
+        exported:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+        photos:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+        val_set:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+      parameters:
+        slot:
+          parameterType: STRING
+    outputDefinitions:
+      artifacts:
+        latency:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+  comp-plan-stage:
+    executorLabel: exec-plan-stage
+    inputDefinitions:
+      artifacts:
+        approval:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+        photos:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+        starting_weights:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+        train_set:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+      parameters:
+        model:
+          parameterType: STRING
+        slot:
+          parameterType: STRING
+    outputDefinitions:
+      artifacts:
+        spec:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+  comp-register-stage:
+    executorLabel: exec-register-stage
+    inputDefinitions:
+      artifacts:
+        decision:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+        winner:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+      parameters:
+        registry:
+          parameterType: STRING
+        slot:
+          parameterType: STRING
+    outputDefinitions:
+      artifacts:
+        registration:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+  comp-report-stage:
+    executorLabel: exec-report-stage
+    inputDefinitions:
+      artifacts:
+        decision:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+        registration:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+        validation:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+        winner:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+      parameters:
+        slot:
+          parameterType: STRING
+    outputDefinitions:
+      artifacts:
+        report:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+  comp-select-stage:
+    executorLabel: exec-select-stage
+    inputDefinitions:
+      artifacts:
+        checkpoint_of_yolo11n:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+        curves_of_yolo11n:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+        exported_of_yolo11n:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+        latency_of_yolo11n:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+        photos:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+        scores_of_yolo11n:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+        train_set:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+        version:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+      parameters:
+        augment:
+          parameterType: STRING
+        data:
+          parameterType: STRING
+        model:
+          parameterType: STRING
+        recipes:
+          parameterType: STRING
+        select:
+          parameterType: STRING
+        slot:
+          parameterType: STRING
+        split:
+          parameterType: STRING
+        train:
+          parameterType: STRING
+        weights:
+          parameterType: STRING
+    outputDefinitions:
+      artifacts:
+        winner:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+  comp-snapshot-stage:
+    executorLabel: exec-snapshot-stage
+    inputDefinitions:
+      parameters:
+        data:
+          parameterType: STRING
+        slot:
+          parameterType: STRING
+        weights:
+          parameterType: STRING
+    outputDefinitions:
+      artifacts:
+        source_digest:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+        starting_weights:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+  comp-split-stage:
+    executorLabel: exec-split-stage
+    inputDefinitions:
+      artifacts:
+        photos:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+        tables:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+      parameters:
+        previous_history:
+          parameterType: STRING
+        slot:
+          parameterType: STRING
+        split:
+          parameterType: STRING
+    outputDefinitions:
+      artifacts:
+        history:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+        test_set:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+        train_set:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+        val_set:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+        version:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+  comp-train-stage:
+    executorLabel: exec-train-stage
+    inputDefinitions:
+      artifacts:
+        photos:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+        spec:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+        train_set:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+        val_set:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+      parameters:
+        augment:
+          parameterType: STRING
+        slot:
+          parameterType: STRING
+        train:
+          parameterType: STRING
+    outputDefinitions:
+      artifacts:
+        checkpoint:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+        curves:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+  comp-validate-stage:
+    executorLabel: exec-validate-stage
+    inputDefinitions:
+      artifacts:
+        history:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+        tables:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+        version:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+      parameters:
+        checks:
+          parameterType: STRING
+        slot:
+          parameterType: STRING
+    outputDefinitions:
+      artifacts:
+        approval:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+        validation:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+deploymentSpec:
+  executors:
+    exec-evaluate-stage:
+      container:
+        args:
+        - --executor_input
+        - '{{$}}'
+        - --function_to_execute
+        - evaluate_stage
+        command:
+        - sh
+        - -ec
+        - 'program_path=$(mktemp -d)
+
+
+          printf "%s" "$0" > "$program_path/ephemeral_component.py"
+
+          _KFP_RUNTIME=true python3 -m kfp.dsl.executor_main                         --component_module_path                         "$program_path/ephemeral_component.py"                         "$@"
+
+          '
+        - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
+          \ *\n\ndef evaluate_stage(slot: str, exported: Input[Artifact], photos:\
+          \ Input[Artifact], val_set: Input[Artifact], scores: Output[Artifact]):\n\
+          \    arguments = dict(locals())\n    from espalier_pipelines.kubeflow_stage\
+          \ import run_stage\n    run_stage('evaluate', arguments)\n\n"
+        image: espalier:latest
+    exec-export-stage:
+      container:
+        args:
+        - --executor_input
+        - '{{$}}'
+        - --function_to_execute
+        - export_stage
+        command:
+        - sh
+        - -ec
+        - 'program_path=$(mktemp -d)
+
+
+          printf "%s" "$0" > "$program_path/ephemeral_component.py"
+
+          _KFP_RUNTIME=true python3 -m kfp.dsl.executor_main                         --component_module_path                         "$program_path/ephemeral_component.py"                         "$@"
+
+          '
+        - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
+          \ *\n\ndef export_stage(slot: str, spec: Input[Artifact], checkpoint: Input[Artifact],\
+          \ photos: Input[Artifact], val_set: Input[Artifact], exported: Output[Artifact]):\n\
+          \    arguments = dict(locals())\n    from espalier_pipelines.kubeflow_stage\
+          \ import run_stage\n    run_stage('export', arguments)\n\n"
+        image: espalier:latest
+    exec-gate-stage:
+      container:
+        args:
+        - --executor_input
+        - '{{$}}'
+        - --function_to_execute
+        - gate_stage
+        command:
+        - sh
+        - -ec
+        - 'program_path=$(mktemp -d)
+
+
+          printf "%s" "$0" > "$program_path/ephemeral_component.py"
+
+          _KFP_RUNTIME=true python3 -m kfp.dsl.executor_main                         --component_module_path                         "$program_path/ephemeral_component.py"                         "$@"
+
+          '
+        - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
+          \ *\n\ndef gate_stage(slot: str, gate: str, registry: str, winner: Input[Artifact],\
+          \ photos: Input[Artifact], test_set: Input[Artifact], decision: Output[Artifact]):\n\
+          \    arguments = dict(locals())\n    from espalier_pipelines.kubeflow_stage\
+          \ import run_stage\n    run_stage('gate', arguments)\n\n"
+        image: espalier:latest
+    exec-ingest-stage:
+      container:
+        args:
+        - --executor_input
+        - '{{$}}'
+        - --function_to_execute
+        - ingest_stage
+        command:
+        - sh
+        - -ec
+        - 'program_path=$(mktemp -d)
+
+
+          printf "%s" "$0" > "$program_path/ephemeral_component.py"
+
+          _KFP_RUNTIME=true python3 -m kfp.dsl.executor_main                         --component_module_path                         "$program_path/ephemeral_component.py"                         "$@"
+
+          '
+        - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
+          \ *\n\ndef ingest_stage(slot: str, data: str, previous_photos: str, source_digest:\
+          \ Input[Artifact], tables: Output[Artifact], photos: Output[Artifact]):\n\
+          \    arguments = dict(locals())\n    from espalier_pipelines.kubeflow_stage\
+          \ import run_stage\n    run_stage('ingest', arguments)\n\n"
+        image: espalier:latest
+    exec-measure-stage:
+      container:
+        args:
+        - --executor_input
+        - '{{$}}'
+        - --function_to_execute
+        - measure_stage
+        command:
+        - sh
+        - -ec
+        - 'program_path=$(mktemp -d)
+
+
+          printf "%s" "$0" > "$program_path/ephemeral_component.py"
+
+          _KFP_RUNTIME=true python3 -m kfp.dsl.executor_main                         --component_module_path                         "$program_path/ephemeral_component.py"                         "$@"
+
+          '
+        - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
+          \ *\n\ndef measure_stage(slot: str, exported: Input[Artifact], photos: Input[Artifact],\
+          \ val_set: Input[Artifact], latency: Output[Artifact]):\n    arguments =\
+          \ dict(locals())\n    from espalier_pipelines.kubeflow_stage import run_stage\n\
+          \    run_stage('measure', arguments)\n\n"
+        image: espalier:latest
+    exec-plan-stage:
+      container:
+        args:
+        - --executor_input
+        - '{{$}}'
+        - --function_to_execute
+        - plan_stage
+        command:
+        - sh
+        - -ec
+        - 'program_path=$(mktemp -d)
+
+
+          printf "%s" "$0" > "$program_path/ephemeral_component.py"
+
+          _KFP_RUNTIME=true python3 -m kfp.dsl.executor_main                         --component_module_path                         "$program_path/ephemeral_component.py"                         "$@"
+
+          '
+        - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
+          \ *\n\ndef plan_stage(slot: str, model: str, starting_weights: Input[Artifact],\
+          \ photos: Input[Artifact], train_set: Input[Artifact], approval: Input[Artifact],\
+          \ spec: Output[Artifact]):\n    arguments = dict(locals())\n    from espalier_pipelines.kubeflow_stage\
+          \ import run_stage\n    run_stage('plan', arguments)\n\n"
+        image: espalier:latest
+    exec-register-stage:
+      container:
+        args:
+        - --executor_input
+        - '{{$}}'
+        - --function_to_execute
+        - register_stage
+        command:
+        - sh
+        - -ec
+        - 'program_path=$(mktemp -d)
+
+
+          printf "%s" "$0" > "$program_path/ephemeral_component.py"
+
+          _KFP_RUNTIME=true python3 -m kfp.dsl.executor_main                         --component_module_path                         "$program_path/ephemeral_component.py"                         "$@"
+
+          '
+        - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
+          \ *\n\ndef register_stage(slot: str, registry: str, winner: Input[Artifact],\
+          \ decision: Input[Artifact], registration: Output[Artifact]):\n    arguments\
+          \ = dict(locals())\n    from espalier_pipelines.kubeflow_stage import run_stage\n\
+          \    run_stage('register', arguments)\n\n"
+        image: espalier:latest
+    exec-report-stage:
+      container:
+        args:
+        - --executor_input
+        - '{{$}}'
+        - --function_to_execute
+        - report_stage
+        command:
+        - sh
+        - -ec
+        - 'program_path=$(mktemp -d)
+
+
+          printf "%s" "$0" > "$program_path/ephemeral_component.py"
+
+          _KFP_RUNTIME=true python3 -m kfp.dsl.executor_main                         --component_module_path                         "$program_path/ephemeral_component.py"                         "$@"
+
+          '
+        - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
+          \ *\n\ndef report_stage(slot: str, validation: Input[Artifact], winner:\
+          \ Input[Artifact], decision: Input[Artifact], registration: Input[Artifact],\
+          \ report: Output[Artifact]):\n    arguments = dict(locals())\n    from espalier_pipelines.kubeflow_stage\
+          \ import run_stage\n    run_stage('report', arguments)\n\n"
+        image: espalier:latest
+    exec-select-stage:
+      container:
+        args:
+        - --executor_input
+        - '{{$}}'
+        - --function_to_execute
+        - select_stage
+        command:
+        - sh
+        - -ec
+        - 'program_path=$(mktemp -d)
+
+
+          printf "%s" "$0" > "$program_path/ephemeral_component.py"
+
+          _KFP_RUNTIME=true python3 -m kfp.dsl.executor_main                         --component_module_path                         "$program_path/ephemeral_component.py"                         "$@"
+
+          '
+        - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
+          \ *\n\ndef select_stage(slot: str, select: str, data: str, split: str, recipes:\
+          \ str, weights: str, model: str, augment: str, train: str, photos: Input[Artifact],\
+          \ train_set: Input[Artifact], version: Input[Artifact], checkpoint_of_yolo11n:\
+          \ Input[Artifact], curves_of_yolo11n: Input[Artifact], exported_of_yolo11n:\
+          \ Input[Artifact], latency_of_yolo11n: Input[Artifact], scores_of_yolo11n:\
+          \ Input[Artifact], winner: Output[Artifact]):\n    arguments = dict(locals())\n\
+          \    from espalier_pipelines.kubeflow_stage import run_stage\n    run_stage('select',\
+          \ arguments)\n\n"
+        image: espalier:latest
+    exec-snapshot-stage:
+      container:
+        args:
+        - --executor_input
+        - '{{$}}'
+        - --function_to_execute
+        - snapshot_stage
+        command:
+        - sh
+        - -ec
+        - 'program_path=$(mktemp -d)
+
+
+          printf "%s" "$0" > "$program_path/ephemeral_component.py"
+
+          _KFP_RUNTIME=true python3 -m kfp.dsl.executor_main                         --component_module_path                         "$program_path/ephemeral_component.py"                         "$@"
+
+          '
+        - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
+          \ *\n\ndef snapshot_stage(slot: str, data: str, weights: str, source_digest:\
+          \ Output[Artifact], starting_weights: Output[Artifact]):\n    arguments\
+          \ = dict(locals())\n    from espalier_pipelines.kubeflow_stage import run_stage\n\
+          \    run_stage('snapshot', arguments)\n\n"
+        image: espalier:latest
+    exec-split-stage:
+      container:
+        args:
+        - --executor_input
+        - '{{$}}'
+        - --function_to_execute
+        - split_stage
+        command:
+        - sh
+        - -ec
+        - 'program_path=$(mktemp -d)
+
+
+          printf "%s" "$0" > "$program_path/ephemeral_component.py"
+
+          _KFP_RUNTIME=true python3 -m kfp.dsl.executor_main                         --component_module_path                         "$program_path/ephemeral_component.py"                         "$@"
+
+          '
+        - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
+          \ *\n\ndef split_stage(slot: str, split: str, previous_history: str, tables:\
+          \ Input[Artifact], photos: Input[Artifact], version: Output[Artifact], train_set:\
+          \ Output[Artifact], val_set: Output[Artifact], test_set: Output[Artifact],\
+          \ history: Output[Artifact]):\n    arguments = dict(locals())\n    from\
+          \ espalier_pipelines.kubeflow_stage import run_stage\n    run_stage('split',\
+          \ arguments)\n\n"
+        image: espalier:latest
+    exec-train-stage:
+      container:
+        args:
+        - --executor_input
+        - '{{$}}'
+        - --function_to_execute
+        - train_stage
+        command:
+        - sh
+        - -ec
+        - 'program_path=$(mktemp -d)
+
+
+          printf "%s" "$0" > "$program_path/ephemeral_component.py"
+
+          _KFP_RUNTIME=true python3 -m kfp.dsl.executor_main                         --component_module_path                         "$program_path/ephemeral_component.py"                         "$@"
+
+          '
+        - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
+          \ *\n\ndef train_stage(slot: str, train: str, augment: str, spec: Input[Artifact],\
+          \ photos: Input[Artifact], train_set: Input[Artifact], val_set: Input[Artifact],\
+          \ checkpoint: Output[Artifact], curves: Output[Artifact]):\n    arguments\
+          \ = dict(locals())\n    from espalier_pipelines.kubeflow_stage import run_stage\n\
+          \    run_stage('train', arguments)\n\n"
+        image: espalier:latest
+    exec-validate-stage:
+      container:
+        args:
+        - --executor_input
+        - '{{$}}'
+        - --function_to_execute
+        - validate_stage
+        command:
+        - sh
+        - -ec
+        - 'program_path=$(mktemp -d)
+
+
+          printf "%s" "$0" > "$program_path/ephemeral_component.py"
+
+          _KFP_RUNTIME=true python3 -m kfp.dsl.executor_main                         --component_module_path                         "$program_path/ephemeral_component.py"                         "$@"
+
+          '
+        - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
+          \ *\n\ndef validate_stage(slot: str, checks: str, tables: Input[Artifact],\
+          \ history: Input[Artifact], version: Input[Artifact], validation: Output[Artifact],\
+          \ approval: Output[Artifact]):\n    arguments = dict(locals())\n    from\
+          \ espalier_pipelines.kubeflow_stage import run_stage\n    run_stage('validate',\
+          \ arguments)\n\n"
+        image: espalier:latest
+pipelineInfo:
+  description: From labelled photos to a registered detector
+  name: espalier
+root:
+  dag:
+    tasks:
+      evaluate-stage:
+        cachingOptions: {}
+        componentRef:
+          name: comp-evaluate-stage
+        dependentTasks:
+        - export-stage
+        - ingest-stage
+        - split-stage
+        inputs:
+          artifacts:
+            exported:
+              taskOutputArtifact:
+                outputArtifactKey: exported
+                producerTask: export-stage
+            photos:
+              taskOutputArtifact:
+                outputArtifactKey: photos
+                producerTask: ingest-stage
+            val_set:
+              taskOutputArtifact:
+                outputArtifactKey: val_set
+                producerTask: split-stage
+          parameters:
+            slot:
+              runtimeValue:
+                constant: yolo11n
+        taskInfo:
+          name: evaluate yolo11n
+      export-stage:
+        cachingOptions: {}
+        componentRef:
+          name: comp-export-stage
+        dependentTasks:
+        - ingest-stage
+        - plan-stage
+        - split-stage
+        - train-stage
+        inputs:
+          artifacts:
+            checkpoint:
+              taskOutputArtifact:
+                outputArtifactKey: checkpoint
+                producerTask: train-stage
+            photos:
+              taskOutputArtifact:
+                outputArtifactKey: photos
+                producerTask: ingest-stage
+            spec:
+              taskOutputArtifact:
+                outputArtifactKey: spec
+                producerTask: plan-stage
+            val_set:
+              taskOutputArtifact:
+                outputArtifactKey: val_set
+                producerTask: split-stage
+          parameters:
+            slot:
+              runtimeValue:
+                constant: yolo11n
+        taskInfo:
+          name: export yolo11n
+      gate-stage:
+        cachingOptions: {}
+        componentRef:
+          name: comp-gate-stage
+        dependentTasks:
+        - ingest-stage
+        - select-stage
+        - split-stage
+        inputs:
+          artifacts:
+            photos:
+              taskOutputArtifact:
+                outputArtifactKey: photos
+                producerTask: ingest-stage
+            test_set:
+              taskOutputArtifact:
+                outputArtifactKey: test_set
+                producerTask: split-stage
+            winner:
+              taskOutputArtifact:
+                outputArtifactKey: winner
+                producerTask: select-stage
+          parameters:
+            gate:
+              componentInputParameter: gate
+            registry:
+              componentInputParameter: registry
+            slot:
+              runtimeValue:
+                constant: ''
+        taskInfo:
+          name: gate
+      ingest-stage:
+        cachingOptions: {}
+        componentRef:
+          name: comp-ingest-stage
+        dependentTasks:
+        - snapshot-stage
+        inputs:
+          artifacts:
+            source_digest:
+              taskOutputArtifact:
+                outputArtifactKey: source_digest
+                producerTask: snapshot-stage
+          parameters:
+            data:
+              componentInputParameter: data
+            previous_photos:
+              componentInputParameter: previous_photos
+            slot:
+              runtimeValue:
+                constant: ''
+        taskInfo:
+          name: ingest
+      measure-stage:
+        cachingOptions: {}
+        componentRef:
+          name: comp-measure-stage
+        dependentTasks:
+        - export-stage
+        - ingest-stage
+        - split-stage
+        inputs:
+          artifacts:
+            exported:
+              taskOutputArtifact:
+                outputArtifactKey: exported
+                producerTask: export-stage
+            photos:
+              taskOutputArtifact:
+                outputArtifactKey: photos
+                producerTask: ingest-stage
+            val_set:
+              taskOutputArtifact:
+                outputArtifactKey: val_set
+                producerTask: split-stage
+          parameters:
+            slot:
+              runtimeValue:
+                constant: yolo11n
+        taskInfo:
+          name: measure yolo11n
+      plan-stage:
+        cachingOptions: {}
+        componentRef:
+          name: comp-plan-stage
+        dependentTasks:
+        - ingest-stage
+        - snapshot-stage
+        - split-stage
+        - validate-stage
+        inputs:
+          artifacts:
+            approval:
+              taskOutputArtifact:
+                outputArtifactKey: approval
+                producerTask: validate-stage
+            photos:
+              taskOutputArtifact:
+                outputArtifactKey: photos
+                producerTask: ingest-stage
+            starting_weights:
+              taskOutputArtifact:
+                outputArtifactKey: starting_weights
+                producerTask: snapshot-stage
+            train_set:
+              taskOutputArtifact:
+                outputArtifactKey: train_set
+                producerTask: split-stage
+          parameters:
+            model:
+              componentInputParameter: model
+            slot:
+              runtimeValue:
+                constant: yolo11n
+        taskInfo:
+          name: plan yolo11n
+      register-stage:
+        cachingOptions: {}
+        componentRef:
+          name: comp-register-stage
+        dependentTasks:
+        - gate-stage
+        - select-stage
+        inputs:
+          artifacts:
+            decision:
+              taskOutputArtifact:
+                outputArtifactKey: decision
+                producerTask: gate-stage
+            winner:
+              taskOutputArtifact:
+                outputArtifactKey: winner
+                producerTask: select-stage
+          parameters:
+            registry:
+              componentInputParameter: registry
+            slot:
+              runtimeValue:
+                constant: ''
+        taskInfo:
+          name: register
+      report-stage:
+        cachingOptions: {}
+        componentRef:
+          name: comp-report-stage
+        dependentTasks:
+        - gate-stage
+        - register-stage
+        - select-stage
+        - validate-stage
+        inputs:
+          artifacts:
+            decision:
+              taskOutputArtifact:
+                outputArtifactKey: decision
+                producerTask: gate-stage
+            registration:
+              taskOutputArtifact:
+                outputArtifactKey: registration
+                producerTask: register-stage
+            validation:
+              taskOutputArtifact:
+                outputArtifactKey: validation
+                producerTask: validate-stage
+            winner:
+              taskOutputArtifact:
+                outputArtifactKey: winner
+                producerTask: select-stage
+          parameters:
+            slot:
+              runtimeValue:
+                constant: ''
+        taskInfo:
+          name: report
+      select-stage:
+        cachingOptions: {}
+        componentRef:
+          name: comp-select-stage
+        dependentTasks:
+        - evaluate-stage
+        - export-stage
+        - ingest-stage
+        - measure-stage
+        - split-stage
+        - train-stage
+        inputs:
+          artifacts:
+            checkpoint_of_yolo11n:
+              taskOutputArtifact:
+                outputArtifactKey: checkpoint
+                producerTask: train-stage
+            curves_of_yolo11n:
+              taskOutputArtifact:
+                outputArtifactKey: curves
+                producerTask: train-stage
+            exported_of_yolo11n:
+              taskOutputArtifact:
+                outputArtifactKey: exported
+                producerTask: export-stage
+            latency_of_yolo11n:
+              taskOutputArtifact:
+                outputArtifactKey: latency
+                producerTask: measure-stage
+            photos:
+              taskOutputArtifact:
+                outputArtifactKey: photos
+                producerTask: ingest-stage
+            scores_of_yolo11n:
+              taskOutputArtifact:
+                outputArtifactKey: scores
+                producerTask: evaluate-stage
+            train_set:
+              taskOutputArtifact:
+                outputArtifactKey: train_set
+                producerTask: split-stage
+            version:
+              taskOutputArtifact:
+                outputArtifactKey: version
+                producerTask: split-stage
+          parameters:
+            augment:
+              componentInputParameter: augment
+            data:
+              componentInputParameter: data
+            model:
+              componentInputParameter: model
+            recipes:
+              runtimeValue:
+                constant: '["yolo11n"]'
+            select:
+              componentInputParameter: select
+            slot:
+              runtimeValue:
+                constant: ''
+            split:
+              componentInputParameter: split
+            train:
+              componentInputParameter: train
+            weights:
+              componentInputParameter: weights
+        taskInfo:
+          name: select
+      snapshot-stage:
+        cachingOptions: {}
+        componentRef:
+          name: comp-snapshot-stage
+        inputs:
+          parameters:
+            data:
+              componentInputParameter: data
+            slot:
+              runtimeValue:
+                constant: ''
+            weights:
+              componentInputParameter: weights
+        taskInfo:
+          name: snapshot
+      split-stage:
+        cachingOptions: {}
+        componentRef:
+          name: comp-split-stage
+        dependentTasks:
+        - ingest-stage
+        inputs:
+          artifacts:
+            photos:
+              taskOutputArtifact:
+                outputArtifactKey: photos
+                producerTask: ingest-stage
+            tables:
+              taskOutputArtifact:
+                outputArtifactKey: tables
+                producerTask: ingest-stage
+          parameters:
+            previous_history:
+              componentInputParameter: previous_history
+            slot:
+              runtimeValue:
+                constant: ''
+            split:
+              componentInputParameter: split
+        taskInfo:
+          name: split
+      train-stage:
+        cachingOptions: {}
+        componentRef:
+          name: comp-train-stage
+        dependentTasks:
+        - ingest-stage
+        - plan-stage
+        - split-stage
+        inputs:
+          artifacts:
+            photos:
+              taskOutputArtifact:
+                outputArtifactKey: photos
+                producerTask: ingest-stage
+            spec:
+              taskOutputArtifact:
+                outputArtifactKey: spec
+                producerTask: plan-stage
+            train_set:
+              taskOutputArtifact:
+                outputArtifactKey: train_set
+                producerTask: split-stage
+            val_set:
+              taskOutputArtifact:
+                outputArtifactKey: val_set
+                producerTask: split-stage
+          parameters:
+            augment:
+              componentInputParameter: augment
+            slot:
+              runtimeValue:
+                constant: yolo11n
+            train:
+              componentInputParameter: train
+        taskInfo:
+          name: train yolo11n
+      validate-stage:
+        cachingOptions: {}
+        componentRef:
+          name: comp-validate-stage
+        dependentTasks:
+        - ingest-stage
+        - split-stage
+        inputs:
+          artifacts:
+            history:
+              taskOutputArtifact:
+                outputArtifactKey: history
+                producerTask: split-stage
+            tables:
+              taskOutputArtifact:
+                outputArtifactKey: tables
+                producerTask: ingest-stage
+            version:
+              taskOutputArtifact:
+                outputArtifactKey: version
+                producerTask: split-stage
+          parameters:
+            checks:
+              componentInputParameter: checks
+            slot:
+              runtimeValue:
+                constant: ''
+        taskInfo:
+          name: validate
+  inputDefinitions:
+    parameters:
+      augment:
+        defaultValue: '{"mosaic": 1.0, "zoom": 0.5, "shift": 0.1, "mirror": true,
+          "hue": 0.01, "saturation": 0.4, "brightness": 0.3}'
+        isOptional: true
+        parameterType: STRING
+      checks:
+        defaultValue: '{"max_lost": 0.1, "min_photos": 10}'
+        isOptional: true
+        parameterType: STRING
+      data:
+        defaultValue: '{"source": "data/raw", "unlabelled": "leave_out"}'
+        isOptional: true
+        parameterType: STRING
+      gate:
+        defaultValue: '{"min_map50": 0.25, "margin": 0.01, "min_speedup": 0.1}'
+        isOptional: true
+        parameterType: STRING
+      model:
+        defaultValue: '{"size": 320, "iou": 0.6}'
+        isOptional: true
+        parameterType: STRING
+      previous_history:
+        defaultValue: ''
+        isOptional: true
+        parameterType: STRING
+      previous_photos:
+        defaultValue: ''
+        isOptional: true
+        parameterType: STRING
+      registry:
+        defaultValue: '{"folder": "registry", "model": "detector"}'
+        isOptional: true
+        parameterType: STRING
+      select:
+        defaultValue: '{"margin": 0.01}'
+        isOptional: true
+        parameterType: STRING
+      split:
+        defaultValue: '{"val": 0.15, "test": 0.15, "group_pattern": null, "supplied":
+          "mend", "ledger": "main", "seed": 0}'
+        isOptional: true
+        parameterType: STRING
+      train:
+        defaultValue: '{"steps": null, "epochs": null, "batch": 16, "learning_rate":
+          0.002, "weight_decay": 0.025, "patience": 10, "seed": 0, "device": "auto",
+          "precision": "auto", "threads": null}'
+        isOptional: true
+        parameterType: STRING
+      weights:
+        defaultValue: '{}'
+        isOptional: true
+        parameterType: STRING
+schemaVersion: 2.1.0
+sdkVersion: kfp-2.18.2

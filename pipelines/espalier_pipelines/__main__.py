@@ -1,0 +1,3 @@
+from espalier_pipelines.cli import main
+
+main()

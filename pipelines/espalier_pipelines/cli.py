@@ -1,0 +1,43 @@
+"""The `espalier` command. Each command imports what it needs when it runs, to keep `--help` quick."""
+
+import signal
+from typing import Annotated
+
+import typer
+
+from espalier_edge.errors import run_command
+from espalier_pipelines.commands import cluster, data, models, pipeline, registry
+
+app = typer.Typer(
+    help="From labelled inspection photos to the fastest detector that is accurate enough.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+for command in (
+    pipeline.demo,
+    pipeline.init,
+    pipeline.run,
+    data.check,
+    models.models,
+    models.predict,
+    models.evaluate,
+    pipeline.report,
+):
+    app.command()(command)
+app.add_typer(registry.app, name="registry")
+app.add_typer(cluster.app, name="cluster")
+
+
+@app.command(hidden=True)
+def stage(name: str, slot: Annotated[str, typer.Argument()] = "") -> None:
+    """Run one stage of dvc.yaml."""
+    from espalier_pipelines.dvc_stage import run_stage
+
+    run_stage(name, slot)
+
+
+def main() -> None:
+    # Being told to stop unwinds as Ctrl-C does, so that no stage is left running and no file half written.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    run_command(app)

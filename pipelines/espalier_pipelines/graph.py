@@ -1,0 +1,109 @@
+"""The stage graph, declared once. DVC, Kubeflow and the release half of `espalier run` all read it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+OUTPUTS = Path("outputs")
+SLOTS = OUTPUTS / "slots"
+STORE = Path("store")
+
+
+@dataclass(frozen=True)
+class Stage:
+    """Calls `run` of `espalier.stages.<name>` with its settings sections and its folders, each by name.
+
+    `after` are inputs that only order or invalidate the stage, and are not passed. `carries` are outputs that
+    start from what the last run left. A stage outside the slots gets a slot's output as a mapping by slot.
+    """
+
+    name: str
+    settings: tuple[str, ...] = ()
+    inputs: tuple[str, ...] = ()
+    after: tuple[str, ...] = ()
+    outputs: tuple[str, ...] = ()
+    carries: tuple[str, ...] = ()
+    per_slot: bool = False
+    always_runs: bool = False
+
+    @property
+    def module(self) -> str:
+        return f"espalier.stages.{self.name}"
+
+    @property
+    def needs(self) -> tuple[str, ...]:
+        return self.inputs + self.after
+
+    @property
+    def makes(self) -> tuple[str, ...]:
+        return self.outputs + self.carries
+
+
+BUILD = (
+    Stage(
+        "snapshot",
+        settings=("data", "weights"),
+        outputs=("source_digest", "starting_weights"),
+        always_runs=True,
+    ),
+    Stage("ingest", settings=("data",), after=("source_digest",), outputs=("tables",), carries=("photos",)),
+    Stage(
+        "split",
+        settings=("split",),
+        inputs=("tables", "photos"),
+        outputs=("version", "train_set", "val_set", "test_set"),
+        carries=("history",),
+    ),
+    Stage(
+        "validate",
+        settings=("checks",),
+        inputs=("tables", "history", "version"),
+        outputs=("validation", "approval"),
+    ),
+    Stage(
+        "plan",
+        settings=("model",),
+        inputs=("starting_weights", "photos", "train_set"),
+        after=("approval",),
+        outputs=("spec",),
+        per_slot=True,
+    ),
+    Stage(
+        "train",
+        settings=("train", "augment"),
+        inputs=("spec", "photos", "train_set", "val_set"),
+        outputs=("checkpoint", "curves"),
+        per_slot=True,
+    ),
+    Stage("export", inputs=("spec", "checkpoint", "photos", "val_set"), outputs=("exported",), per_slot=True),
+    Stage("measure", inputs=("exported", "photos", "val_set"), outputs=("latency",), per_slot=True),
+    Stage("evaluate", inputs=("exported", "photos", "val_set"), outputs=("scores",), per_slot=True),
+    Stage(
+        "select",
+        # All that shaped the model, for its lineage.
+        settings=("select", "data", "split", "recipes", "weights", "model", "augment", "train"),
+        inputs=("photos", "train_set", "version", "checkpoint", "curves", "exported", "latency", "scores"),
+        outputs=("winner",),
+    ),
+)
+
+RELEASE = (
+    Stage("gate", settings=("gate", "registry"), inputs=("winner", "photos", "test_set"), outputs=("decision",)),
+    Stage("register", settings=("registry",), inputs=("winner", "decision"), outputs=("registration",)),
+    Stage("report", inputs=("validation", "winner", "decision", "registration"), outputs=("report",)),
+)
+
+STAGES = {stage.name: stage for stage in BUILD + RELEASE}
+MAKER = {artifact: stage for stage in STAGES.values() for artifact in stage.makes}
+
+
+def gathers(stage: Stage, artifact: str) -> bool:
+    """Whether the stage takes this artifact from every slot."""
+    return MAKER[artifact].per_slot and not stage.per_slot
+
+
+def location(artifact: str, slot: str = "") -> Path:
+    """An artifact's folder, relative to the project."""
+    maker = MAKER[artifact]
+    if maker.per_slot:
+        return SLOTS / slot / artifact
+    return (STORE if artifact in maker.carries else OUTPUTS) / artifact

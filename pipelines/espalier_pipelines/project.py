@@ -1,0 +1,114 @@
+"""A project: a git and DVC repository that holds `params.yaml` and `dvc.yaml`."""
+
+import shutil
+import subprocess
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from espalier_edge.errors import InputError
+from espalier_edge.files import write_text
+from espalier_pipelines import dvc_pipeline
+from espalier_pipelines.dvc_driver import dvc
+from espalier_pipelines.graph import OUTPUTS, STORE
+from espalier_pipelines.settings import (
+    PARAMS_FILE,
+    Settings,
+    as_yaml,
+    load,
+    read_document,
+    with_changes,
+)
+
+DEFAULT_FOLDER = Path("espalier-project")
+
+_DVC_CONFIG = "[core]\n    analytics = false\n    check_update = false\n"
+_IGNORED = ("/data/raw/*", f"/{OUTPUTS}/", f"/{STORE}/", "/registry/")
+_TRACKED = (".dvc", ".dvcignore", ".gitignore", dvc_pipeline.DVC_FILE, PARAMS_FILE)
+
+
+@dataclass(frozen=True)
+class Project:
+    folder: Path
+
+    @classmethod
+    def at(cls, folder: Path | None) -> "Project":
+        """With no folder named: the working directory if it is a project, or else one inside it."""
+        if folder is None:
+            folder = Path() if cls(Path()).exists() else DEFAULT_FOLDER
+        return cls(folder.expanduser().resolve())
+
+    def exists(self) -> bool:
+        pipeline = self.folder / dvc_pipeline.DVC_FILE
+        return pipeline.is_file() and pipeline.read_bytes().startswith(dvc_pipeline.HEADER[:40].encode())
+
+    def require(self) -> "Project":
+        if not self.exists():
+            raise InputError(f"{self.folder} is not an Espalier project. Name one with --project.")
+        return self
+
+    def settings(self, changes: Mapping[str, Any] | None = None) -> Settings:
+        return load(self.folder / PARAMS_FILE, changes)
+
+    def resolve(self, path: str) -> Path:
+        """Where a path in the settings points."""
+        return (self.folder / Path(path).expanduser()).resolve()
+
+    def portable(self, path: str) -> str:
+        """How the settings name a path from the command line: relative if it is inside, else absolute."""
+        absolute = Path(path).expanduser().resolve()
+        return (absolute.relative_to(self.folder) if absolute.is_relative_to(self.folder) else absolute).as_posix()
+
+    def prepare(self, changes: Mapping[str, Any]) -> Settings:
+        """Make the project or bring it up to date, and store the changes. A mistake leaves no trace."""
+        settings = self.settings(changes)
+        self._check_place(settings)
+        self._write(dvc_pipeline.DVC_FILE, dvc_pipeline.render())
+        self._write(PARAMS_FILE, as_yaml(with_changes(read_document(self.folder / PARAMS_FILE), changes)))
+        if not (self.folder / ".dvc").exists() or not (self.folder / ".git").exists():
+            self._make_repository()
+        return settings
+
+    def _check_place(self, settings: Settings) -> None:
+        for source in settings.data.sources:
+            if self.folder.is_relative_to(self.resolve(source)):
+                raise InputError(
+                    f"The project, {self.folder}, would lie inside the data, {source}, which is never written "
+                    "to. Name a folder elsewhere with --project."
+                )
+        if (self.folder / dvc_pipeline.DVC_FILE).exists() and not self.exists():
+            raise InputError(f"{self.folder} has another pipeline's dvc.yaml. Name another folder with --project.")
+        if not shutil.which("git"):
+            raise InputError("git is not installed, and DVC needs it. Install git.")
+
+    def _write(self, name: str, text: str) -> None:
+        path = self.folder / name
+        try:
+            if not path.exists() or path.read_bytes() != text.encode():
+                write_text(path, text)
+        except OSError as error:
+            raise InputError(
+                f"{path} cannot be written ({error.strerror}). Name another folder with --project."
+            ) from error
+
+    def _make_repository(self) -> None:
+        self._git("init", "--quiet")
+        if not (self.folder / ".dvc").exists():
+            dvc(self.folder, "init", "--quiet")
+            self._write(".dvc/config", _DVC_CONFIG)
+        ignore = self.folder / ".gitignore"
+        lines = ignore.read_text(encoding="utf-8").splitlines() if ignore.exists() else []
+        self._write(".gitignore", "\n".join([*lines, *(line for line in _IGNORED if line not in lines), ""]))
+        self._git("add", "--", *_TRACKED)
+        # Experiments need a commit to start from. A repository that has one is the user's to commit to.
+        if self._git("rev-parse", "--verify", "HEAD", check=False).returncode:
+            anonymous = self._git("var", "GIT_COMMITTER_IDENT", check=False).returncode
+            identity = ["-c", "user.name=Espalier", "-c", "user.email=espalier@localhost"] if anonymous else []
+            self._git(*identity, "commit", "--quiet", "-m", "Start an Espalier project", "--", *_TRACKED)
+
+    def _git(self, *arguments: str, check: bool = True) -> subprocess.CompletedProcess[str]:
+        done = subprocess.run(["git", *arguments], cwd=self.folder, capture_output=True, text=True, check=False)
+        if check and done.returncode:
+            raise SystemExit(f"git failed in {self.folder}:\n{done.stderr}")
+        return done

@@ -1,0 +1,156 @@
+"""All the settings, as `params.yaml` holds them."""
+
+import copy
+import difflib
+import io
+from collections.abc import Iterable, Iterator, Mapping, MutableMapping
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field, ValidationError, field_validator
+from pydantic.fields import FieldInfo
+from pydantic_core import ErrorDetails
+from ruamel.yaml import YAML, YAMLError
+
+from espalier.data.settings import CheckSettings, DataSettings, SplitSettings
+from espalier.evaluation.settings import GateSettings, SelectSettings
+from espalier.models.settings import ModelSettings, RecipeName
+from espalier.registry.settings import RegistrySettings
+from espalier.section import Section
+from espalier.training.settings import AugmentSettings, TrainSettings
+from espalier_edge.errors import InputError
+
+PARAMS_FILE = "params.yaml"
+
+Document = MutableMapping[str, Any]
+
+
+class Settings(Section):
+    data: DataSettings = DataSettings()
+    split: SplitSettings = SplitSettings()
+    checks: CheckSettings = CheckSettings()
+    recipes: list[RecipeName] = Field(default=["yolo11n"], min_length=1)
+    """The candidates. Each has a slot in the graph; `espalier models` lists them."""
+    weights: dict[RecipeName, str] = Field(default={})
+    """For a recipe, an ultralytics `.pt` file to start from. The others start from scratch."""
+    model: ModelSettings = ModelSettings()
+    augment: AugmentSettings = AugmentSettings()
+    train: TrainSettings = TrainSettings()
+    select: SelectSettings = SelectSettings()
+    gate: GateSettings = GateSettings()
+    registry: RegistrySettings = RegistrySettings()
+
+    @field_validator("recipes")
+    @classmethod
+    def _distinct(cls, recipes: list[str]) -> list[str]:
+        if len(set(recipes)) < len(recipes):
+            raise ValueError("a recipe is named twice")
+        return recipes
+
+    @field_validator("weights", mode="before")
+    @classmethod
+    def _without_nulls(cls, weights: object) -> object:
+        return {name: path for name, path in weights.items() if path} if isinstance(weights, dict) else weights
+
+
+def fields(section: type[Section] = Settings, prefix: str = "") -> Iterator[tuple[str, FieldInfo]]:
+    """Every setting, by its dotted name."""
+    for name, field in section.model_fields.items():
+        if isinstance(field.default, Section):
+            yield from fields(type(field.default), f"{prefix}{name}.")
+        else:
+            yield prefix + name, field
+
+
+def read_document(path: Path) -> Document:
+    """The file with its comments, so that it can be written back; empty if there is none."""
+    try:
+        document = YAML().load(path.read_bytes()) if path.exists() else None
+    except (YAMLError, RecursionError) as error:
+        raise InputError(f"{path} is not valid YAML. Correct it.\n{error}") from error
+    if not isinstance(document, dict | None):
+        raise InputError(f"{path} must hold `key: value` pairs. Correct it, or delete it to get the defaults.")
+    return document or {}
+
+
+def as_yaml(document: Mapping[str, Any]) -> str:
+    yaml, text = YAML(), io.StringIO()
+    yaml.width = 4096
+    yaml.representer.add_representer(
+        type(None), lambda dumper, _: dumper.represent_scalar("tag:yaml.org,2002:null", "null")
+    )
+    yaml.dump(document, text)
+    return text.getvalue()
+
+
+def parse_assignments(assignments: Iterable[str]) -> dict[str, Any]:
+    """`key=value` pairs from the command line. A value is YAML, except where only text would do."""
+    textual = {name for name, field in fields() if field.annotation in (str, str | None)}
+    changes = {}
+    for assignment in assignments:
+        key, equals, text = (part.strip() for part in assignment.partition("="))
+        if not (key and equals):
+            raise InputError(f"-S {assignment} has no key or no value. Write it as in -S train.batch=32.")
+        try:
+            value = YAML(typ="safe").load(text)
+        except YAMLError:
+            value = text
+        changes[key] = text if key in textual and not isinstance(value, str | None) else value
+    return changes
+
+
+def with_changes(document: Document, changes: Mapping[str, Any]) -> Document:
+    """The document with these dotted keys set, and with defaults for what it lacks: DVC needs every key."""
+    changed = copy.deepcopy(document)
+    # A run has one length, so naming it one way withdraws the other.
+    lengths = {"train.steps": None, "train.epochs": None}
+    withdrawn = lengths if any(changes.get(key) for key in lengths) else {}
+    for key, value in {**withdrawn, **changes}.items():
+        *sections, name = key.split(".", 2)
+        place = changed
+        for section in sections:
+            if not isinstance(place.get(section), dict):
+                place[section] = {}
+            place = place[section]
+        place[name] = value
+    ordered = changed if document else {}
+    _fill(ordered, changed, Settings().model_dump(mode="json"))
+    return ordered
+
+
+def _fill(target: Document, given: Mapping[str, Any], defaults: Mapping[str, Any]) -> None:
+    for key in {**defaults, **given}:
+        value, default = given.get(key, defaults.get(key)), defaults.get(key)
+        if isinstance(value, dict) and isinstance(default, dict):
+            _fill(target.setdefault(key, {}), value, default)
+        elif key not in target:
+            target[key] = value
+
+
+def validate(document: Mapping[str, Any], origin: str) -> Settings:
+    try:
+        return Settings.model_validate(document)
+    except ValidationError as error:
+        mistakes = "\n".join(f"  {_describe(detail)}" for detail in error.errors())
+        raise InputError(f"these settings in {origin} need correcting:\n{mistakes}") from error
+
+
+def _describe(detail: ErrorDetails) -> str:
+    key = ".".join(str(part) for part in detail["loc"] if part != "[key]")
+    if detail["type"] == "extra_forbidden":
+        while isinstance(detail["input"], dict) and len(detail["input"]) == 1:
+            ((inner, detail["input"]),) = detail["input"].items()
+            key += f".{inner}"
+        names = [name for name, _ in fields()]
+        close = [name for name in names if name.endswith(f".{key}")] or difflib.get_close_matches(key, names, 1)
+        return f"{key}: there is no such setting. " + (f"Did you mean {close[0]}?" if close else "Remove it.")
+    value = "" if isinstance(detail["input"], dict) else f" = {detail['input']!r}"
+    return f"{key}{value}: {detail['msg'].removeprefix('Value error, ')}."
+
+
+def load(path: Path, changes: Mapping[str, Any] | None = None) -> Settings:
+    return validate(with_changes(read_document(path), changes or {}), origin_of(path, changes or {}))
+
+
+def origin_of(path: Path, changes: Mapping[str, Any]) -> str:
+    return " or ".join([str(path)] * path.exists() + ["the command line"] * bool(changes))

@@ -1,0 +1,3 @@
+from espalier_edge.cli import main
+
+main()

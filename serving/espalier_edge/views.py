@@ -1,0 +1,80 @@
+"""How a photo becomes network inputs, and how boxes map between the two."""
+
+from dataclasses import dataclass
+from typing import cast
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import BaseModel, ConfigDict, PositiveInt
+
+from espalier_edge.photos import Photo, Pixels, decode
+
+Floats = NDArray[np.float32]
+
+PAD_GREY = 114
+
+
+@dataclass(frozen=True)
+class View:
+    """A window of a photo, shrunk and centred in the network's input."""
+
+    window_xyxy: tuple[int, int, int, int]
+    content_xyxy: tuple[int, int, int, int]
+
+    def to_input(self, photo_xyxy: Floats) -> Floats:
+        return _remap(photo_xyxy, self.window_xyxy, self.content_xyxy)
+
+    def to_photo(self, input_xyxy: Floats) -> Floats:
+        return _remap(input_xyxy, self.content_xyxy, self.window_xyxy)
+
+
+class Framing(BaseModel):
+    """The preprocessing that ships with a model."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    width: PositiveInt
+    height: PositiveInt
+
+    def decode(self, data: bytes) -> Photo:
+        """Decode no more pixels than the views will use."""
+        return decode(data, (self.width, self.height))
+
+    def views(self, photo_width: int, photo_height: int) -> list[View]:
+        return [self._letterbox((0, 0, photo_width, photo_height))]
+
+    def render(self, photo: Photo, view: View) -> Pixels:
+        reduction = np.array(photo.pixels.shape[1::-1] * 2) / ((photo.width, photo.height) * 2)
+        x1, y1, x2, y2 = np.rint(view.window_xyxy * reduction).astype(int)
+        left, top, right, bottom = view.content_xyxy
+        content = resize(photo.pixels[y1:y2, x1:x2], right - left, bottom - top)
+        if content.shape[:2] == (self.height, self.width):
+            return content
+        canvas = np.full((self.height, self.width, 3), PAD_GREY, np.uint8)
+        canvas[top:bottom, left:right] = content
+        return canvas
+
+    def _letterbox(self, window_xyxy: tuple[int, int, int, int]) -> View:
+        x1, y1, x2, y2 = window_xyxy
+        scale = min(self.width / (x2 - x1), self.height / (y2 - y1))
+        width, height = max(1, round((x2 - x1) * scale)), max(1, round((y2 - y1) * scale))
+        left, top = (self.width - width) // 2, (self.height - height) // 2
+        return View(window_xyxy, (left, top, left + width, top + height))
+
+
+def resize(pixels: Pixels, width: int, height: int) -> Pixels:
+    """Resize by halves and then bilinearly: free of aliasing, and close to what a reduced JPEG holds."""
+    while pixels.shape[1] > 2 * width and pixels.shape[0] > 2 * height:
+        pixels = cast(Pixels, cv2.resize(pixels, (pixels.shape[1] // 2, pixels.shape[0] // 2)))
+    if pixels.shape[:2] == (height, width):
+        return pixels
+    return cast(Pixels, cv2.resize(pixels, (width, height)))
+
+
+def _remap(xyxy: Floats, source: tuple[int, ...], target: tuple[int, ...]) -> Floats:
+    """Move boxes from one rectangle's frame to another's, clipped to it."""
+    source_low, source_high = np.array([source[:2] * 2, source[2:] * 2], np.float32)
+    target_low, target_high = np.array([target[:2] * 2, target[2:] * 2], np.float32)
+    moved = (xyxy - source_low) * ((target_high - target_low) / (source_high - source_low)) + target_low
+    return cast(Floats, moved.clip(target_low, target_high))
