@@ -22,9 +22,11 @@ augment:
   zoom: 0.5
   shift: 0.1
   mirror: true
-  hue: 0.01
-  saturation: 0.4
-  brightness: 0.3
+  top_down: false
+  colour_critical: false
+  hue: null
+  saturation: null
+  brightness: null
 train:
   steps: null
   epochs: null

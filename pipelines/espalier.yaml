@@ -2,7 +2,7 @@
 # Name: espalier
 # Description: From labelled photos to a registered detector
 # Inputs:
-#    augment: str [Default: '{"mosaic": 1.0, "zoom": 0.5, "shift": 0.1, "mirror": true, "hue": 0.01, "saturation": 0.4, "brightness": 0.3}']
+#    augment: str [Default: '{"mosaic": 1.0, "zoom": 0.5, "shift": 0.1, "mirror": true, "top_down": false, "colour_critical": false, "hue": null, "saturation": null, "brightness": null}']
 #    checks: str [Default: '{"max_lost": 0.1, "min_photos": 10}']
 #    data: str [Default: '{"source": "data/raw", "unlabelled": "leave_out"}']
 #    gate: str [Default: '{"min_map50": 0.25, "margin": 0.01, "min_speedup": 0.1}']
@@ -1163,7 +1163,8 @@ root:
     parameters:
       augment:
         defaultValue: '{"mosaic": 1.0, "zoom": 0.5, "shift": 0.1, "mirror": true,
-          "hue": 0.01, "saturation": 0.4, "brightness": 0.3}'
+          "top_down": false, "colour_critical": false, "hue": null, "saturation":
+          null, "brightness": null}'
         isOptional: true
         parameterType: STRING
       checks:

@@ -64,7 +64,7 @@ def _parameters(stage: Stage) -> list[str]:
 
 def _inputs(stage: Stage, slots: list[str], slot: str = "") -> dict[str, tuple[str, str]]:
     """Each input's name in the component, with the artifact and the slot that it comes from."""
-    inputs = {}
+    inputs: dict[str, tuple[str, str]] = {}
     for name in stage.needs:
         if gathers(stage, name):
             inputs |= {gathered_name(name, each): (name, each) for each in slots}

@@ -10,7 +10,8 @@ from typing import Any
 from pydantic import Field, ValidationError, field_validator
 from pydantic.fields import FieldInfo
 from pydantic_core import ErrorDetails
-from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml import YAML
+from ruamel.yaml.error import YAMLError
 
 from espalier.data.settings import CheckSettings, DataSettings, SplitSettings
 from espalier.evaluation.settings import GateSettings, SelectSettings

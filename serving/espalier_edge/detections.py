@@ -47,7 +47,7 @@ def _in_view(boxes: Floats, scores: Floats, view: View, thresholds: Floats, iou:
     best = np.argsort(-passed, kind="stable")[: cap * _CANDIDATES_PER_DETECTION]
     xyxy = view.to_photo(boxes[:, anchors[best]].T)
     found = Detections(xyxy, passed[best], class_ids[best], capped=len(best) < len(passed))
-    return suppress(found[(xyxy[:, 2:] > xyxy[:, :2]).all(axis=1)], iou)
+    return suppress(found[(xyxy[:, 2] > xyxy[:, 0]) & (xyxy[:, 3] > xyxy[:, 1])], iou)
 
 
 def suppress(found: Detections, iou: float) -> Detections:

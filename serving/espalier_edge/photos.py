@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import ExifTags, Image
+from PIL import ExifTags, Image, UnidentifiedImageError
 
 from espalier_edge.errors import InputError
 
@@ -56,7 +56,7 @@ def decode(data: bytes, fit_wh: tuple[int, int] | None = None) -> Photo:
             return _upright(image, fit_wh)
     except Image.DecompressionBombError as error:
         raise PhotoError(_TOO_LARGE) from error
-    except Image.UnidentifiedImageError as error:
+    except UnidentifiedImageError as error:
         raise PhotoError("it is not a JPEG, PNG, WebP, TIFF or BMP photo. Save it as one.") from error
     except (OSError, ValueError, SyntaxError, EOFError) as error:
         raise PhotoError(f"it is damaged ({error}). Replace it with a whole copy.") from error

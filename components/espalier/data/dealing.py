@@ -20,7 +20,7 @@ def deal(contents: NDArray[np.float64], fixed: Indices, wished: Indices, shares:
     splits = fixed.copy()
     filled = np.stack([portions[splits == split].sum(axis=0) for split in range(len(shares))])
 
-    def put(group: int, split: int) -> None:
+    def put(group: np.intp, split: int) -> None:
         splits[group] = split
         filled[split] += portions[group]
 

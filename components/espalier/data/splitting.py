@@ -81,7 +81,7 @@ def _deal_new(dataset: Dataset, splits: Indices, settings: SplitSettings, *, kee
     names, group = np.unique(shuffled, return_inverse=True)
 
     contents = np.zeros((len(names), 1 + len(dataset.classes)))
-    np.add.at(contents, (group, 0), 1)
+    contents[:, 0] = np.bincount(group)
     np.add.at(contents, (group[dataset.boxes["image"]], 1 + dataset.class_ids()), 1)
     fixed = np.full(len(names), FREE)
     fixed[group] = splits[in_use]

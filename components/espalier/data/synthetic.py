@@ -32,7 +32,7 @@ def make_scene(seed: int, number: int, side: int = 384) -> Scene:
     canvas = _tray(random, side)
     labels, boxes = [], np.empty((0, 4), np.float32)
     for label in random.choice(CLASSES, random.integers(6, 22), p=_SHARES):
-        outline = _outline(random, label) * side / 384 + random.uniform(0.08, 0.92, 2) * side
+        outline = ((_outline(random, label) / 384 + random.uniform(0.08, 0.92, 2)) * side).astype(np.float32)
         box = np.concatenate([outline.min(axis=0), outline.max(axis=0)]).astype(np.float32)[None]
         if (intersections(box, boxes) > _MOST_HIDDEN_SHARE * np.minimum(areas(box), areas(boxes))).any():
             continue

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import TypedDict
 
 import numpy as np
+from numpy.typing import NDArray
 
 from espalier.data.examples import Example, spread
 from espalier_edge.bundle import Bundle
@@ -29,7 +30,7 @@ def measure(bundles: Sequence[Bundle], examples: Sequence[Example]) -> list[Late
     predictors = [Predictor(bundle) for bundle in bundles]
     encoded = [example.read() for example in spread(examples, _PHOTOS)]
     photos = [[bundle.manifest.framing.decode(data) for data in encoded] for bundle in bundles]
-    rounds = []
+    rounds: list[NDArray[np.float64]] = []
     deadline = time.perf_counter() + _SECONDS_EACH * len(bundles)
     while len(rounds) <= _LEAST_ROUNDS or time.perf_counter() < deadline:
         seconds = np.empty((len(bundles), len(encoded)))

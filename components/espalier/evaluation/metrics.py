@@ -46,14 +46,14 @@ class Matches:
 
     def best_threshold(self) -> float:
         """The confidence with the best F1, averaged over classes and smoothed so that luck picks no spike."""
-        scored = np.flatnonzero(self._label_counts)
+        scored = np.flatnonzero(self._label_counts).tolist()
         f1 = np.mean([self._rates(class_id, _THRESHOLD_CHOICES)["f1"] for class_id in scored], axis=0)
         smoothed = np.convolve(np.pad(f1, 2, mode="edge"), np.ones(5), mode="valid")
         return float(np.median(_THRESHOLD_CHOICES[smoothed >= smoothed.max() - 1e-9]))
 
     def summary(self, thresholds: Sequence[float]) -> dict[str, Any]:
         """Means are over the classes that have labels here. What has no labels is None."""
-        per_class = {
+        per_class: dict[str, dict[str, Any]] = {
             self._classes[class_id]: {
                 "boxes": int(self._label_counts[class_id]),
                 **{
@@ -67,7 +67,7 @@ class Matches:
         return {
             **self.mean_average_precision(),
             **{
-                name: float(np.mean([scores[name] for scores in per_class.values()] or 0))
+                name: float(np.mean([scores[name] for scores in per_class.values()] or [0]))
                 for name in ("precision", "recall", "f1")
             },
             "classes": per_class,

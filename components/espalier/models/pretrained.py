@@ -3,8 +3,7 @@
 from pathlib import Path
 
 import torch
-from torch import nn
-from ultralytics.nn.tasks import torch_safe_load
+from ultralytics.nn.tasks import DetectionModel, torch_safe_load
 
 from espalier.models.checkpoint import set_widths, widths_of
 from espalier.models.detector import Detector
@@ -43,11 +42,11 @@ def from_ultralytics(path: Path, name: str, classes: list[str]) -> Detector:
     return detector
 
 
-def _read(path: Path) -> nn.Module:
+def _read(path: Path) -> DetectionModel:
     try:
         # `safe_only` admits torch's and ultralytics' layer classes alone, so the file cannot run code.
         saved, _ = torch_safe_load(str(path), safe_only=True)
-        source: nn.Module = (saved.get("ema") or saved["model"]).float()
+        source = (saved.get("ema") or saved["model"]).float()
     except Exception as error:  # unpickling a damaged file can raise anything
         raise WeightsError(
             "it is damaged, or holds more than a stock ultralytics detector. Name a .pt file that ultralytics saved."

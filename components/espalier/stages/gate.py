@@ -31,8 +31,11 @@ def run(
 
 def _answered_before(entry: Entry | None, question: dict[str, Any]) -> dict[str, Any] | None:
     """Asking again would only give chance another try. A champion keeps the decision that made it one."""
-    for past in reversed(entry.decisions if entry else []):
-        if question.items() <= past.items() or (entry and entry.champion and past["verdict"] == "promote"):
+    if not entry:
+        return None
+    decisions: list[dict[str, Any]] = entry.decisions
+    for past in reversed(decisions):
+        if question.items() <= past.items() or (entry.champion and past["verdict"] == "promote"):
             return past
     return None
 

@@ -94,7 +94,7 @@ def _reach(labels: Labels, least_side: float) -> Tensor:
 
 def _inside(xyxy: Sequence[Tensor], anchors_xy: Tensor) -> Tensor:
     left, top, right, bottom = xyxy
-    x, y = anchors_xy
+    x, y = anchors_xy.unbind()
     return (x > left) & (x < right) & (y > top) & (y < bottom)
 
 

@@ -1,25 +1,31 @@
 """Augmented batches, in two parts.
 
-The host draws a step's random numbers and moves its labels: little work, which depends on the seed and the
-step's number alone, and tells how much padding the labels need. The training device makes the pixels.
+The host draws a step's random numbers and moves its labels: little work, which depends on the seed and the step's
+number alone, and tells how much padding the labels need. The training device makes the pixels.
 
-Shapes: B images, each cut from a canvas of 2 by 2 cells that hold one photo each; M label places.
+Each image is cut from a canvas of 2 by 2 cells that hold one photo each. Zoom, shift and flips act on rows and on
+columns separately, so bilinear sampling is one gather of each, and the canvas itself is never made.
+
+Shapes: B images of H by W; M label places; a leading 2 is the two neighbours that are blended.
 """
 
 import math
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 import torch
-import torch.nn.functional as F
 from numpy.typing import NDArray
 from torch import Tensor
 
 from espalier.training.images import Images
 from espalier.training.settings import AugmentSettings
 from espalier_edge.detections import areas
-from espalier_edge.views import PAD_GREY, Floats
+from espalier_edge.views import PAD_GREY
+
+Reals = NDArray[np.float64]
+Indices = NDArray[np.intp]
+Flags = NDArray[np.bool_]
 
 _CELL_CORNERS = np.array([[0, 0], [1, 0], [0, 1], [1, 1]])
 _LEAST_SIDE_PIXELS = 2
@@ -27,14 +33,18 @@ _LEAST_VISIBLE_SHARE = 0.1
 _LUMA = np.array([0.299, 0.587, 0.114])
 
 
-@dataclass(frozen=True)
-class BatchPlan:
-    cells: NDArray[np.intp]  # B, 4: the image in each cell
-    shown: Floats  # B, 4: 1 for a cell that shows its image, 0 for a grey one
-    warp: Floats  # B, 2, 3: from output to canvas, both running from -1 to 1
-    colour: Floats  # B, 3, 3: mixes red, green and blue
-    xyxy: Floats  # B, 4, M
-    class_ids: NDArray[np.intp]  # B, M; -1 in unused places
+class BatchPlan(NamedTuple):
+    rows: Tensor  # 2, B, H, 2: a row of the stored pixels, for the canvas's left half and for its right
+    row_weights: Tensor  # 2, B, H, 2, 1; 0 where the canvas is grey
+    columns: Tensor  # 2, B, 1, 3W: a byte of a canvas row
+    column_weights: Tensor  # 2, B, 1, 3W
+    transposed: Tensor | None  # B, 1, 1, 1
+    colour: Tensor  # B, 3, 3: mixes red, green and blue
+    xyxy: Tensor  # B, 4, M
+    class_ids: Tensor  # B, M; -1 in unused places
+
+    def to(self, device: torch.device) -> "BatchPlan":
+        return BatchPlan(*(part if part is None else part.to(device, non_blocking=True) for part in self))  # type: ignore[arg-type]
 
 
 class BatchPlanner:
@@ -43,57 +53,71 @@ class BatchPlanner:
         self._settings = settings
         self._batch = batch
         self._seed = seed
-        self._size = np.array(images.pixels.shape[2:0:-1])
+        self._size = np.array([images.width, images.height])
+        self._transposes = settings.top_down and images.width == images.height
 
     def plan(self, step: int, *, mosaic: bool) -> BatchPlan:
         random = np.random.default_rng([self._seed, step])
-        count = len(self._images)
-        cells = random.integers(count, size=(self._batch, 4))
-        positions = range(step * self._batch, (step + 1) * self._batch)
+        batch, count = self._batch, len(self._images)
+        cells = random.integers(count, size=(batch, 4))
+        positions = range(step * batch, (step + 1) * batch)
         cells[:, 0] = [_epoch_order(self._seed, n // count, count)[n % count] for n in positions]
-        joined = random.random(self._batch) < self._settings.mosaic * mosaic
-        shown = np.ones((self._batch, 4), np.float32)
-        shown[~joined, 1:] = 0
+        joined = random.random(batch) < self._settings.mosaic * mosaic
+        shown = joined[:, None] | (np.arange(4) == 0)
+        scale, centre = self._placement(random, joined)
+        transposed = (random.random(batch) < 0.5) & self._transposes
 
-        linear, centre = self._placement(random, joined)
-        inverse = np.linalg.inv(linear) * self._size / (2 * self._size[:, None])
-        warp = np.concatenate([inverse, (centre / self._size - 1)[:, :, None]], axis=2)
-        xyxy, class_ids = self._labels(cells, shown, linear, centre)
-        return BatchPlan(cells, shown, warp.astype(np.float32), self._colour(random), xyxy, class_ids)
+        return BatchPlan(
+            *self._rows(cells, shown, scale[:, 1], centre[:, 1]),
+            *self._columns(scale[:, 0], centre[:, 0]),
+            torch.from_numpy(transposed).view(-1, 1, 1, 1) if self._transposes else None,
+            _floats(self._colour(random)),
+            *self._labels(cells, shown, scale, centre, transposed),
+        )
 
-    def _placement(self, random: np.random.Generator, joined: NDArray[np.bool_]) -> tuple[Floats, Floats]:
-        """The linear map from canvas to output (B, 2, 2), and the canvas point at the output's centre."""
+    def _placement(self, random: np.random.Generator, joined: Flags) -> tuple[Reals, Reals]:
+        """The scale along x and y, negative for a flip, and the canvas point at the image's centre."""
         settings, batch = self._settings, self._batch
-        zoom = random.uniform(1 - settings.zoom, 1 + settings.zoom, batch)
-        linear = np.eye(2) * zoom[:, None, None]
-        linear[:, 0] *= np.where((random.random(batch) < 0.5) & settings.mirror, -1, 1)[:, None]
+        zoom = random.uniform(1 - settings.zoom, 1 + settings.zoom, (batch, 1))
+        flipped = (random.random((batch, 2)) < 0.5) & (settings.mirror, settings.top_down)
         centre = 0.5 + joined[:, None] * random.random((batch, 2))
-        centre += random.uniform(-settings.shift, settings.shift, (batch, 2)) / zoom[:, None]
-        return linear.astype(np.float32), (centre * self._size).astype(np.float32)
+        centre += random.uniform(-settings.shift, settings.shift, (batch, 2)) / zoom
+        return np.where(flipped, -zoom, zoom), centre * self._size
 
-    def _colour(self, random: np.random.Generator) -> Floats:
-        settings = self._settings
-        hue, saturation, brightness = random.uniform(-1, 1, (3, self._batch, 1, 1))
-        angle = hue * settings.hue * 2 * math.pi
+    def _rows(self, cells: Indices, shown: Flags, scale: Reals, centre: Reals) -> tuple[Tensor, Tensor]:
+        height = self._images.height
+        on_canvas, weights = _neighbours(height, scale, centre)
+        cell_row, row = np.divmod(on_canvas, height)
+        crossed = np.arange(self._batch)[:, None], cell_row
+        rows = cells.reshape(-1, 2, 2)[crossed] * height + row[..., None]
+        return torch.from_numpy(rows), _floats(weights[..., None] * shown.reshape(-1, 2, 2)[crossed])[..., None]
+
+    def _columns(self, scale: Reals, centre: Reals) -> tuple[Tensor, Tensor]:
+        on_canvas, weights = _neighbours(self._images.width, scale, centre)
+        columns = (3 * on_canvas[..., None] + np.arange(3)).reshape(2, self._batch, 1, -1)
+        return torch.from_numpy(columns), _floats(weights.repeat(3, axis=2)[:, :, None])
+
+    def _colour(self, random: np.random.Generator) -> Reals:
+        limits = np.reshape(self._settings.colour_limits, (3, 1, 1, 1))
+        hue, saturation, brightness = random.uniform(-1, 1, (3, self._batch, 1, 1)) * limits
+        angle = hue * 2 * math.pi
         about_grey = np.cross(np.eye(3), np.ones(3) / math.sqrt(3))
         turn = np.cos(angle) * np.eye(3) + np.sin(angle) * about_grey + (1 - np.cos(angle)) / 3
-        vividness = 1 + saturation * settings.saturation
-        mix = (vividness * np.eye(3) + (1 - vividness) * _LUMA) @ turn * (1 + brightness * settings.brightness)
-        return np.asarray(mix, np.float32)
+        return np.asarray(((1 + saturation) * np.eye(3) - saturation * _LUMA) @ turn * (1 + brightness))
 
     def _labels(
-        self, cells: NDArray[np.intp], shown: Floats, linear: Floats, centre: Floats
-    ) -> tuple[Floats, NDArray[np.intp]]:
+        self, cells: Indices, shown: Flags, scale: Reals, centre: Reals, transposed: Flags
+    ) -> tuple[Tensor, Tensor]:
         images = self._images
         starts = images.offsets[cells].ravel()
-        counts = (images.offsets[cells + 1].ravel() - starts) * (shown.ravel() > 0)
+        counts = (images.offsets[cells + 1].ravel() - starts) * shown.ravel()
         cell = np.repeat(np.arange(len(counts)), counts)
         rows = starts[cell] + _ranks(counts)
         image = cell // 4
 
         corners = images.xyxy[rows].reshape(-1, 2, 2) + (_CELL_CORNERS[cell % 4] * self._size)[:, None]
-        moved = (corners - centre[image, None]) @ linear[image].transpose(0, 2, 1) + self._size / 2
-        whole = np.sort(moved, axis=1)
+        whole = np.sort((corners - centre[image, None]) * scale[image, None] + self._size / 2, axis=1)
+        whole = np.where(transposed[image, None, None], whole[..., ::-1], whole)
         visible = whole.clip(0, self._size)
         # A box that was tiny to begin with stays; one that the edge has cut to a sliver goes.
         least_sides = np.minimum(_LEAST_SIDE_PIXELS, whole[:, 1] - whole[:, 0])
@@ -102,11 +126,36 @@ class BatchPlanner:
 
         per_image = np.bincount(image[kept], minlength=self._batch)
         places = padded_length(per_image.max())
-        xyxy = np.zeros((self._batch, 4, places), np.float32)
-        class_ids = np.full((self._batch, places), -1)
+        xyxy, class_ids = np.zeros((self._batch, 4, places)), np.full((self._batch, places), -1)
         xyxy[image[kept], :, _ranks(per_image)] = visible[kept].reshape(-1, 4)
         class_ids[image[kept], _ranks(per_image)] = images.class_ids[rows[kept]]
-        return xyxy, class_ids
+        return _floats(xyxy), torch.from_numpy(class_ids)
+
+
+def render(pixels: Tensor, plan: BatchPlan) -> Tensor:
+    """From the stored pixels (N, H, W, 3; uint8) to a detector's input (B, 3, H, W; channels-last)."""
+    _, height, width, _ = pixels.shape
+    rows = pixels.view(-1, 3 * width).index_select(0, plan.rows.flatten()).view(*plan.rows.shape, -1)
+    strips = _blend(rows[0].float(), rows[1].float(), plan.row_weights).flatten(2)
+    left, right = (strips.gather(2, columns.expand(-1, height, -1)) for columns in plan.columns)
+    images = _blend(left, right, plan.column_weights).view(-1, height, width, 3)
+    if plan.transposed is not None:
+        images = torch.where(plan.transposed, images.transpose(1, 2), images)
+    mixed = torch.bmm(images.flatten(1, 2), plan.colour.transpose(1, 2) / 255).clamp_(0, 1)
+    return mixed.view(-1, height, width, 3).permute(0, 3, 1, 2)
+
+
+def _blend(first: Tensor, second: Tensor, weights: Tensor) -> Tensor:
+    """Grey makes up what the weights lack. Works in place on `first`."""
+    return first.mul_(weights[0]).addcmul_(second, weights[1]).add_(PAD_GREY * (1 - weights.sum(0)))
+
+
+def _neighbours(side: int, scale: Reals, centre: Reals) -> tuple[Indices, Reals]:
+    """For each output pixel along one axis, the two canvas pixels around it and their weights (2, B, side)."""
+    position = (np.arange(side) + 0.5 - side / 2) / scale[:, None] + centre[:, None] - 0.5
+    around = np.floor(position).astype(np.intp) + np.arange(2)[:, None, None]
+    on_canvas = around.clip(0, 2 * side - 1)
+    return on_canvas, (1 - np.abs(around - position)) * (around == on_canvas)
 
 
 def padded_length(labels: int) -> int:
@@ -115,24 +164,15 @@ def padded_length(labels: int) -> int:
     return max(1, math.ceil(labels / grain)) * grain
 
 
-def _ranks(counts: NDArray[np.intp]) -> NDArray[np.intp]:
+def _ranks(counts: Indices) -> Indices:
     """0, 1, 2... within each of consecutive runs of these lengths."""
     return np.arange(counts.sum()) - np.repeat(np.cumsum(counts) - counts, counts)
 
 
+def _floats(values: Reals) -> Tensor:
+    return torch.from_numpy(values.astype(np.float32))
+
+
 @lru_cache(maxsize=2)
-def _epoch_order(seed: int, epoch: int, count: int) -> NDArray[np.intp]:
+def _epoch_order(seed: int, epoch: int, count: int) -> Indices:
     return np.random.default_rng([seed, epoch, count]).permutation(count)
-
-
-def render(cells: Tensor, shown: Tensor, warp: Tensor, colour: Tensor) -> Tensor:
-    """From each cell's pixels (B, 4, H, W, 3; uint8) to a detector's input (B, 3, H, W; channels-last)."""
-    batch, _, height, width, _ = cells.shape
-    # Relative to grey, so that hidden cells and what lies beyond the canvas are simply zero.
-    canvas = (cells.float() - PAD_GREY) * shown[:, :, None, None, None]
-    canvas = canvas.view(batch, 2, 2, height, width, 3).permute(0, 5, 1, 3, 2, 4)
-    canvas = canvas.reshape(batch, 3, 2 * height, 2 * width)
-    grid = F.affine_grid(warp, [batch, 3, height, width], align_corners=False)
-    images = (F.grid_sample(canvas, grid, align_corners=False) + PAD_GREY) / 255
-    mixed = torch.bmm(images.flatten(2).transpose(1, 2), colour.transpose(1, 2)).clamp_(0, 1)
-    return mixed.view(batch, height, width, 3).permute(0, 3, 1, 2)

@@ -1,5 +1,7 @@
 """Where training runs, and at what precision."""
 
+import ctypes
+import platform
 from dataclasses import dataclass
 
 import torch
@@ -9,6 +11,7 @@ from espalier_edge.errors import InputError
 from espalier_edge.hardware import processor_name, usable_cores
 
 _FIRST_CUDA_GENERATION_WITH_BFLOAT16 = 8
+_M_TRIM_THRESHOLD, _M_MMAP_MAX = -1, -4
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,17 @@ class Compute:
             )
         dtype = torch.float32 if settings.precision == "float32" else _quickest_dtype(device)
         return cls(device, dtype, settings.threads or usable_cores())
+
+    def claim(self) -> None:
+        """Set this process up for training."""
+        torch.set_num_threads(self.threads)
+        if self.device.type == "cuda":
+            torch.backends.cudnn.benchmark = True
+        elif platform.libc_ver()[0] == "glibc":
+            # By default each large tensor is mapped afresh, and every step faults all its pages in again.
+            libc = ctypes.CDLL(None)
+            libc.mallopt(_M_MMAP_MAX, 0)
+            libc.mallopt(_M_TRIM_THRESHOLD, 2**31 - 1)
 
     def autocast(self) -> torch.autocast:
         mixed = self.dtype != torch.float32

@@ -21,6 +21,14 @@ class Images:
     class_ids: NDArray[np.intp]
     offsets: NDArray[np.intp]
 
+    @property
+    def width(self) -> int:
+        return int(self.pixels.shape[2])
+
+    @property
+    def height(self) -> int:
+        return int(self.pixels.shape[1])
+
     def __len__(self) -> int:
         return len(self.offsets) - 1
 

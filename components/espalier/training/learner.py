@@ -19,6 +19,8 @@ _MOSAIC_UNTIL = 0.9
 _GRADIENT_NORM_LIMIT = 10.0
 # The average looks back over this share of the steps so far, which suits short and long runs alike.
 _AVERAGED_SHARE = 0.03
+# Statistics start from the first batch's and follow closely; lagging ones leave a short run's model blind.
+_NORMALISATION_MOMENTUM = 0.1
 
 
 class Learner:
@@ -27,14 +29,14 @@ class Learner:
         self.compute = Compute.chosen_by(settings)
         self.steps = settings.total_steps(len(images))
         device = self.compute.device
-        torch.set_num_threads(self.compute.threads)
+        self.compute.claim()
 
         self._detector = detector.to(device, memory_format=torch.channels_last).train()  # type: ignore[call-overload]
         self.average: Detector = copy.deepcopy(self._detector).eval().requires_grad_(False)
         self._live, self._averaged = _float_state(self._detector), _float_state(self.average)
         self._pixels = torch.from_numpy(images.pixels).to(device)
         self._planner = BatchPlanner(images, augment, settings.batch, settings.seed)
-        self._loss = DetectionLoss(detector, images.pixels.shape[2], images.pixels.shape[1], device)
+        self._loss = DetectionLoss(detector, images.width, images.height, device)
         self._scaler = torch.amp.GradScaler(device.type, enabled=self.compute.dtype == torch.float16)
         self._parameters = [parameter for parameter in detector.parameters() if parameter.requires_grad]
         self._optimiser = torch.optim.AdamW(
@@ -55,15 +57,13 @@ class Learner:
     def step(self, step: int) -> Tensor:
         """Learn from the batch of this step. The loss terms that it returns stay on the device."""
         progress = step / self.steps
-        plan = self._planner.plan(step, mosaic=progress < _MOSAIC_UNTIL)
-        cells, shown, warp, colour, xyxy, class_ids = (
-            torch.from_numpy(array).to(self.compute.device, non_blocking=True)
-            for array in (plan.cells, plan.shown, plan.warp, plan.colour, plan.xyxy, plan.class_ids)
-        )
-        images = render(self._pixels[cells], shown, warp, colour)
+        if step <= 1:
+            self._set_normalisation_momentum(_NORMALISATION_MOMENTUM if step else 1.0)
+        plan = self._planner.plan(step, mosaic=progress < _MOSAIC_UNTIL).to(self.compute.device)
+        images = render(self._pixels, plan)
         with self.compute.autocast():
             heads = self._detector(images)
-        terms = self._loss(heads, Labels(xyxy, class_ids), one_to_many_share(progress))
+        terms = self._loss(heads, Labels(plan.xyxy, plan.class_ids), one_to_many_share(progress))
 
         self._optimiser.zero_grad()
         self._scaler.scale(terms.sum() * len(images)).backward()
@@ -75,6 +75,11 @@ class Learner:
         self._scaler.update()
         torch._foreach_lerp_(self._averaged, self._live, 1 / max(1, _AVERAGED_SHARE * step))
         return terms.detach()
+
+    def _set_normalisation_momentum(self, momentum: float) -> None:
+        for layer in self._detector.modules():
+            if isinstance(layer, nn.BatchNorm2d):
+                layer.momentum = momentum
 
 
 def _float_state(network: nn.Module) -> list[Tensor]:

@@ -80,4 +80,4 @@ def _distribution_focal_loss(logits: Tensor, distances: Tensor) -> Tensor:
     log_shares = logits.unflatten(1, (4, -1)).log_softmax(2)
     bins = torch.arange(log_shares.shape[2], device=logits.device)[:, None]
     wanted = (1 - (distances.clamp(0, len(bins) - 1.01)[:, :, None] - bins).abs()).relu()
-    return -(wanted * log_shares).sum(2)
+    return -torch.sum(wanted * log_shares, dim=2)

@@ -1,7 +1,7 @@
 """Settings of the training loop and of what it is shown."""
 
 import math
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, PositiveInt, model_validator
 
@@ -56,9 +56,20 @@ class AugmentSettings(Section):
     """Images move by up to this share of their side."""
     mirror: bool = True
     """Flip half the images left to right."""
-    hue: float = Field(default=0.01, ge=0, le=0.5)
-    """The largest turn of hue, as a share of the colour wheel."""
-    saturation: Share = 0.4
-    """Saturation is scaled by 1 plus or minus up to this."""
-    brightness: Share = 0.3
-    """Brightness is scaled by 1 plus or minus up to this."""
+    top_down: bool = False
+    """The preset for belts and trays seen from above: flip upside down too, and give square inputs quarter turns."""
+    colour_critical: bool = False
+    """The preset for defects that differ by colour: hue stays, and saturation and brightness vary by 0.1."""
+    hue: Annotated[float, Field(ge=0, le=0.5)] | None = None
+    """The largest turn of hue, as a share of the colour wheel. If unset: 0.01, or the preset's."""
+    saturation: Share | None = None
+    """Saturation is scaled by 1 plus or minus up to this. If unset: 0.4, or the preset's."""
+    brightness: Share | None = None
+    """Brightness is scaled by 1 plus or minus up to this. If unset: 0.3, or the preset's."""
+
+    @property
+    def colour_limits(self) -> tuple[float, ...]:
+        """Of hue, saturation and brightness."""
+        presets = (0.0, 0.1, 0.1) if self.colour_critical else (0.01, 0.4, 0.3)
+        chosen = (self.hue, self.saturation, self.brightness)
+        return tuple(preset if own is None else own for own, preset in zip(chosen, presets, strict=True))
