@@ -51,9 +51,23 @@ stages:
     - outputs/version
     params:
     - checks
+    - model
     outs:
     - outputs/validation
     - outputs/approval
+  augment:
+    cmd: espalier stage augment
+    deps:
+    - outputs/code/augment
+    - store/photos
+    - outputs/train_set
+    - outputs/approval
+    params:
+    - augment
+    - model
+    outs:
+    - outputs/extra_set
+    - outputs/preview
   plan:
     foreach: ${recipes}
     do:
@@ -77,6 +91,7 @@ stages:
       - outputs/slots/${item}/spec
       - store/photos
       - outputs/train_set
+      - outputs/extra_set
       - outputs/val_set
       params:
       - train

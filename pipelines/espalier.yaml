@@ -2,19 +2,52 @@
 # Name: espalier
 # Description: From labelled photos to a registered detector
 # Inputs:
-#    augment: str [Default: '{"mosaic": 1.0, "zoom": 0.5, "shift": 0.1, "mirror": true, "top_down": false, "colour_critical": false, "hue": null, "saturation": null, "brightness": null}']
-#    checks: str [Default: '{"max_lost": 0.1, "min_photos": 10}']
-#    data: str [Default: '{"source": "data/raw", "unlabelled": "leave_out"}']
+#    augment: str [Default: '{"balance": 0.1, "paste": 0.0, "mosaic": 1.0, "zoom": 0.5, "shift": 0.1, "mirror": true, "top_down": false, "colour_critical": false, "hue": null, "saturation": null, "brightness": null}']
+#    checks: str [Default: '{"max_lost": 0.2, "min_class_boxes": 3, "max_imbalance": 50.0, "max_tiny": 0.2, "min_sharpness": 0.1, "min_brightness": 0.04, "max_brightness": 0.94, "max_drift": 0.4, "strict": false}']
+#    data: str [Default: '{"source": "data/raw", "classes": {}, "unlabelled": "leave_out"}']
 #    gate: str [Default: '{"min_map50": 0.25, "margin": 0.01, "min_speedup": 0.1}']
-#    model: str [Default: '{"size": 320, "iou": 0.6}']
+#    model: str [Default: '{"size": 320, "tile": null, "tile_overlap": 0.2, "iou": 0.6}']
 #    previous_history: str [Default: '']
 #    previous_photos: str [Default: '']
 #    registry: str [Default: '{"folder": "registry", "model": "detector"}']
 #    select: str [Default: '{"margin": 0.01}']
-#    split: str [Default: '{"val": 0.15, "test": 0.15, "group_pattern": null, "supplied": "mend", "ledger": "main", "seed": 0}']
+#    split: str [Default: '{"val": 0.15, "test": 0.15, "group_pattern": null, "find_copies": true, "supplied": "mend", "ledger": "main", "seed": 0}']
 #    train: str [Default: '{"steps": null, "epochs": null, "batch": 16, "learning_rate": 0.002, "weight_decay": 0.025, "patience": 10, "seed": 0, "device": "auto", "precision": "auto", "threads": null}']
 #    weights: str [Default: '{}']
 components:
+  comp-augment-stage:
+    executorLabel: exec-augment-stage
+    inputDefinitions:
+      artifacts:
+        approval:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+        photos:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+        train_set:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+      parameters:
+        augment:
+          parameterType: STRING
+        model:
+          parameterType: STRING
+        slot:
+          parameterType: STRING
+    outputDefinitions:
+      artifacts:
+        extra_set:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+        preview:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
   comp-evaluate-stage:
     executorLabel: exec-evaluate-stage
     inputDefinitions:
@@ -357,6 +390,10 @@ components:
     executorLabel: exec-train-stage
     inputDefinitions:
       artifacts:
+        extra_set:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
         photos:
           artifactType:
             schemaTitle: system.Artifact
@@ -409,6 +446,8 @@ components:
       parameters:
         checks:
           parameterType: STRING
+        model:
+          parameterType: STRING
         slot:
           parameterType: STRING
     outputDefinitions:
@@ -423,6 +462,31 @@ components:
             schemaVersion: 0.0.1
 deploymentSpec:
   executors:
+    exec-augment-stage:
+      container:
+        args:
+        - --executor_input
+        - '{{$}}'
+        - --function_to_execute
+        - augment_stage
+        command:
+        - sh
+        - -ec
+        - 'program_path=$(mktemp -d)
+
+
+          printf "%s" "$0" > "$program_path/ephemeral_component.py"
+
+          _KFP_RUNTIME=true python3 -m kfp.dsl.executor_main                         --component_module_path                         "$program_path/ephemeral_component.py"                         "$@"
+
+          '
+        - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
+          \ *\n\ndef augment_stage(slot: str, augment: str, model: str, photos: Input[Artifact],\
+          \ train_set: Input[Artifact], approval: Input[Artifact], extra_set: Output[Artifact],\
+          \ preview: Output[Artifact]):\n    arguments = dict(locals())\n    from\
+          \ espalier_pipelines.kubeflow_stage import run_stage\n    run_stage('augment',\
+          \ arguments)\n\n"
+        image: espalier:latest
     exec-evaluate-stage:
       container:
         args:
@@ -713,10 +777,10 @@ deploymentSpec:
           '
         - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
           \ *\n\ndef train_stage(slot: str, train: str, augment: str, spec: Input[Artifact],\
-          \ photos: Input[Artifact], train_set: Input[Artifact], val_set: Input[Artifact],\
-          \ checkpoint: Output[Artifact], curves: Output[Artifact]):\n    arguments\
-          \ = dict(locals())\n    from espalier_pipelines.kubeflow_stage import run_stage\n\
-          \    run_stage('train', arguments)\n\n"
+          \ photos: Input[Artifact], train_set: Input[Artifact], extra_set: Input[Artifact],\
+          \ val_set: Input[Artifact], checkpoint: Output[Artifact], curves: Output[Artifact]):\n\
+          \    arguments = dict(locals())\n    from espalier_pipelines.kubeflow_stage\
+          \ import run_stage\n    run_stage('train', arguments)\n\n"
         image: espalier:latest
     exec-validate-stage:
       container:
@@ -737,7 +801,7 @@ deploymentSpec:
 
           '
         - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
-          \ *\n\ndef validate_stage(slot: str, checks: str, tables: Input[Artifact],\
+          \ *\n\ndef validate_stage(slot: str, checks: str, model: str, tables: Input[Artifact],\
           \ history: Input[Artifact], version: Input[Artifact], validation: Output[Artifact],\
           \ approval: Output[Artifact]):\n    arguments = dict(locals())\n    from\
           \ espalier_pipelines.kubeflow_stage import run_stage\n    run_stage('validate',\
@@ -749,6 +813,38 @@ pipelineInfo:
 root:
   dag:
     tasks:
+      augment-stage:
+        cachingOptions: {}
+        componentRef:
+          name: comp-augment-stage
+        dependentTasks:
+        - ingest-stage
+        - split-stage
+        - validate-stage
+        inputs:
+          artifacts:
+            approval:
+              taskOutputArtifact:
+                outputArtifactKey: approval
+                producerTask: validate-stage
+            photos:
+              taskOutputArtifact:
+                outputArtifactKey: photos
+                producerTask: ingest-stage
+            train_set:
+              taskOutputArtifact:
+                outputArtifactKey: train_set
+                producerTask: split-stage
+          parameters:
+            augment:
+              componentInputParameter: augment
+            model:
+              componentInputParameter: model
+            slot:
+              runtimeValue:
+                constant: ''
+        taskInfo:
+          name: augment
       evaluate-stage:
         cachingOptions: {}
         componentRef:
@@ -1099,11 +1195,16 @@ root:
         componentRef:
           name: comp-train-stage
         dependentTasks:
+        - augment-stage
         - ingest-stage
         - plan-stage
         - split-stage
         inputs:
           artifacts:
+            extra_set:
+              taskOutputArtifact:
+                outputArtifactKey: extra_set
+                producerTask: augment-stage
             photos:
               taskOutputArtifact:
                 outputArtifactKey: photos
@@ -1154,6 +1255,8 @@ root:
           parameters:
             checks:
               componentInputParameter: checks
+            model:
+              componentInputParameter: model
             slot:
               runtimeValue:
                 constant: ''
@@ -1162,17 +1265,19 @@ root:
   inputDefinitions:
     parameters:
       augment:
-        defaultValue: '{"mosaic": 1.0, "zoom": 0.5, "shift": 0.1, "mirror": true,
-          "top_down": false, "colour_critical": false, "hue": null, "saturation":
-          null, "brightness": null}'
+        defaultValue: '{"balance": 0.1, "paste": 0.0, "mosaic": 1.0, "zoom": 0.5,
+          "shift": 0.1, "mirror": true, "top_down": false, "colour_critical": false,
+          "hue": null, "saturation": null, "brightness": null}'
         isOptional: true
         parameterType: STRING
       checks:
-        defaultValue: '{"max_lost": 0.1, "min_photos": 10}'
+        defaultValue: '{"max_lost": 0.2, "min_class_boxes": 3, "max_imbalance": 50.0,
+          "max_tiny": 0.2, "min_sharpness": 0.1, "min_brightness": 0.04, "max_brightness":
+          0.94, "max_drift": 0.4, "strict": false}'
         isOptional: true
         parameterType: STRING
       data:
-        defaultValue: '{"source": "data/raw", "unlabelled": "leave_out"}'
+        defaultValue: '{"source": "data/raw", "classes": {}, "unlabelled": "leave_out"}'
         isOptional: true
         parameterType: STRING
       gate:
@@ -1180,7 +1285,7 @@ root:
         isOptional: true
         parameterType: STRING
       model:
-        defaultValue: '{"size": 320, "iou": 0.6}'
+        defaultValue: '{"size": 320, "tile": null, "tile_overlap": 0.2, "iou": 0.6}'
         isOptional: true
         parameterType: STRING
       previous_history:
@@ -1200,8 +1305,8 @@ root:
         isOptional: true
         parameterType: STRING
       split:
-        defaultValue: '{"val": 0.15, "test": 0.15, "group_pattern": null, "supplied":
-          "mend", "ledger": "main", "seed": 0}'
+        defaultValue: '{"val": 0.15, "test": 0.15, "group_pattern": null, "find_copies":
+          true, "supplied": "mend", "ledger": "main", "seed": 0}'
         isOptional: true
         parameterType: STRING
       train:

@@ -10,7 +10,7 @@ from PIL import Image
 
 from espalier.data.reading import read_sources
 from espalier.data.settings import DataSettings
-from espalier.data.sources import open_source
+from espalier.data.sources.opening import open_source
 
 CHECKOUT = Path(__file__).parents[1]
 SHARED_DATA = Path(os.environ.get("ESPALIER_TEST_DATA", CHECKOUT.parent / "shared" / "data"))

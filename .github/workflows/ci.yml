@@ -22,4 +22,5 @@ jobs:
           python-version: ${{ matrix.python }}
           cache: pip
           cache-dependency-path: requirements.lock
+      - uses: mamba-org/setup-micromamba@v2
       - run: bash .ci/run

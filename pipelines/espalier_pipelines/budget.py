@@ -53,7 +53,7 @@ def timings_for(settings: Settings) -> list[Timing]:
     keys = {recipe: _key(recipe, settings) for recipe in settings.recipes}
     if untimed := [recipe for recipe, key in keys.items() if key not in stored]:
         started = time.perf_counter()
-        dvc(Path(), "repro", "--quiet", "plan")
+        dvc(Path(), "repro", "--quiet", "augment", "plan")
         console.print("Timing a training step on this machine, once")
         measured = {recipe: _step_seconds(recipe, settings) for recipe in untimed}
         data_seconds = round(time.perf_counter() - started, 1)
@@ -70,7 +70,9 @@ def _key(recipe: str, settings: Settings) -> str:
     if shutil.which("nvidia-smi"):
         query = ["nvidia-smi", "--query-gpu=name", "--format=csv,noheader"]
         hardware += subprocess.run(query, capture_output=True, text=True, check=False).stdout.splitlines()
-    return json.dumps([recipe, *hardware, train.batch, settings.model.size, *settings.data.sources])
+    return json.dumps(
+        [recipe, *hardware, train.batch, settings.model.size, settings.model.tile, *settings.data.sources]
+    )
 
 
 def _step_seconds(recipe: str, settings: Settings) -> float:

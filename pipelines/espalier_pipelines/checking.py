@@ -1,26 +1,65 @@
-"""`espalier check`: the data stages, with no project and nothing stored."""
+"""`espalier check` and `espalier convert`: the data stages, with nothing stored in a project."""
 
+import hashlib
+import json
 from dataclasses import asdict
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-from espalier.data.grouping import link_photos
-from espalier.data.ledger import empty_ledger
-from espalier.data.reading import read_sources
-from espalier.data.sources import open_source
-from espalier.data.splitting import split
-from espalier.data.suite import run_suite
+from espalier.data.memo import Memo
+from espalier.data.sources.base import Source
+from espalier.data.sources.opening import open_source
+from espalier.fingerprint import fingerprint
+from espalier_pipelines.graph import location
 from espalier_pipelines.settings import Settings
 
+if TYPE_CHECKING:
+    from espalier.data.examination import Examination
 
-def check(settings: Settings) -> dict[str, Any]:
-    reading = read_sources([open_source(location) for location in settings.data.sources], settings.data)
-    dataset, findings = reading.dataset, list(reading.findings)
-    if len(dataset.boxes):
-        result = split(dataset, link_photos(dataset.images, settings.split), empty_ledger(), settings.split)
-        findings += result.findings + run_suite(result.dataset, reading.losses, settings.checks)
+
+def check(settings: Settings, project: Path | None) -> dict[str, Any]:
+    """The answer is remembered by the content of the data, the settings, the project's history and our code."""
+    sources = sources_of(settings)
+    history = project and project / location("history")
+    question = [
+        fingerprint("espalier.data.examination"),
+        settings.model_dump_json(include={"data", "split", "checks", "model"}),
+        [source.digest() for source in sources],
+        [hashlib.sha256(path.read_bytes()).hexdigest() for path in _history_files(history)],
+    ]
+    key = hashlib.sha256(json.dumps(question).encode()).hexdigest()
+    with Memo("checks") as answers:
+        if key not in answers:
+            answers[key] = json.dumps(_summary(examine(sources, settings, project), sources[0].location)).encode()
+        return dict(json.loads(answers[key]))
+
+
+def sources_of(settings: Settings) -> list[Source]:
+    return [open_source(place) for place in settings.data.sources]
+
+
+def examine(sources: list[Source], settings: Settings, project: Path | None) -> "Examination":
+    # These take seconds to import, which a remembered answer does without.
+    from espalier.data import examination
+    from espalier.data.ledger import History
+    from espalier.data.photo_store import PhotoStore
+
+    past = (History(project / location("history")), PhotoStore(project / location("photos"))) if project else None
+    return examination.examine(sources, settings.data, settings.split, settings.checks, settings.model, past)
+
+
+def _history_files(history: Path | None) -> list[Path]:
+    return sorted([*history.glob("*.json"), *history.glob("ledgers/*")]) if history else []
+
+
+def _summary(examined: "Examination", whole: str) -> dict[str, Any]:
+    dataset = examined.dataset
+    split = "split" in dataset.images
     return {
         "images": len(dataset.images),
         "boxes": len(dataset.boxes),
         "classes": dataset.box_counts(),
-        "findings": [asdict(finding) for finding in findings],
+        "groups": dataset.images["group"].nunique() if split else 0,
+        "splits": dataset.images["split"].value_counts().to_dict() if split else {},
+        "findings": [asdict(finding) | {"file": finding.file or whole} for finding in examined.findings],
     }

@@ -19,6 +19,8 @@ for command in (
     pipeline.init,
     pipeline.run,
     data.check,
+    data.convert,
+    data.restore,
     models.models,
     models.predict,
     models.evaluate,

@@ -3,12 +3,12 @@
 import os
 from pathlib import Path
 
+from espalier.fingerprint import fingerprint
 from espalier.stages.outcome import NoCandidateError
 from espalier_edge.errors import BAD_INPUT_STATUS, InputError
 from espalier_edge.files import write_text
 from espalier_pipelines.dvc_pipeline import FINGERPRINT_STAGE, FINGERPRINTS
 from espalier_pipelines.execution import execute, project_folders
-from espalier_pipelines.fingerprint import fingerprint
 from espalier_pipelines.graph import BUILD, Stage, location
 from espalier_pipelines.settings import PARAMS_FILE, load, read_document
 

@@ -55,9 +55,16 @@ BUILD = (
     ),
     Stage(
         "validate",
-        settings=("checks",),
+        settings=("checks", "model"),
         inputs=("tables", "history", "version"),
         outputs=("validation", "approval"),
+    ),
+    Stage(
+        "augment",
+        settings=("augment", "model"),
+        inputs=("photos", "train_set"),
+        after=("approval",),
+        outputs=("extra_set", "preview"),
     ),
     Stage(
         "plan",
@@ -70,7 +77,7 @@ BUILD = (
     Stage(
         "train",
         settings=("train", "augment"),
-        inputs=("spec", "photos", "train_set", "val_set"),
+        inputs=("spec", "photos", "train_set", "extra_set", "val_set"),
         outputs=("checkpoint", "curves"),
         per_slot=True,
     ),

@@ -4,7 +4,8 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from espalier.data.sources import Folder, suffix_of
+from espalier.data.sources.base import suffix_of
+from espalier.data.sources.folder import Folder
 from espalier.parallel import thread_map
 from espalier_edge.bundle import Bundle
 from espalier_edge.drawing import draw

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from espalier.data.sources.bucket import S3_SCHEME
 from espalier_edge.errors import InputError
 from espalier_edge.files import write_text
 from espalier_pipelines import dvc_pipeline
@@ -55,8 +56,13 @@ class Project:
         """Where a path in the settings points."""
         return (self.folder / Path(path).expanduser()).resolve()
 
+    def locate(self, source: str) -> str:
+        return source if source.startswith(S3_SCHEME) else str(self.resolve(source))
+
     def portable(self, path: str) -> str:
         """How the settings name a path from the command line: relative if it is inside, else absolute."""
+        if path.startswith(S3_SCHEME):
+            return path
         absolute = Path(path).expanduser().resolve()
         return (absolute.relative_to(self.folder) if absolute.is_relative_to(self.folder) else absolute).as_posix()
 

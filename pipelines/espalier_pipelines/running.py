@@ -7,7 +7,7 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from espalier.data.sources import open_source
+from espalier.data.sources.opening import open_source
 from espalier.stages.outcome import failure_in
 from espalier_edge.errors import InputError
 from espalier_edge.files import read_json
@@ -24,7 +24,7 @@ def run(project: Project, changes: Mapping[str, Any], budget_seconds: float | No
     if budget_seconds and (changes.get("train.steps") or changes.get("train.epochs")):
         raise InputError("--budget sets train.steps itself. Give either it, or train.steps or train.epochs.")
     for source in project.settings(changes).data.sources:
-        open_source(str(project.resolve(source))).names  # noqa: B018 (raises before a project is made)
+        open_source(project.locate(source)).names  # noqa: B018 (raises before a project is made)
     if not (project.folder / ".dvc").exists():
         project.prepare(changes)
 
@@ -62,5 +62,5 @@ def _retry_failures(settings: Settings) -> None:
         if stage.per_slot and failure_in(location(stage.outputs[0], slot))
     ]
     if failed:
-        dvc(Path(), "repro", "--quiet", "plan")
+        dvc(Path(), "repro", "--quiet", "augment", "plan")
         dvc(Path(), "repro", "--quiet", "--force", "--single-item", *failed)

@@ -153,5 +153,10 @@ def load(path: Path, changes: Mapping[str, Any] | None = None) -> Settings:
     return validate(with_changes(read_document(path), changes or {}), origin_of(path, changes or {}))
 
 
+def from_changes(changes: Mapping[str, Any]) -> Settings:
+    """The defaults with these changes, for commands that need no project."""
+    return validate(with_changes({}, changes), "the command line")
+
+
 def origin_of(path: Path, changes: Mapping[str, Any]) -> str:
     return " or ".join([str(path)] * path.exists() + ["the command line"] * bool(changes))

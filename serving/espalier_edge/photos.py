@@ -2,11 +2,19 @@
 
 import io
 import math
+import struct
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import ExifTags, Image, UnidentifiedImageError
+from PIL import ExifTags, Image
+from PIL.BmpImagePlugin import BmpImageFile
+from PIL.ImageFile import ImageFile
+from PIL.JpegImagePlugin import JpegImageFile
+from PIL.PngImagePlugin import PngImageFile
+from PIL.TiffImagePlugin import TiffImageFile
+from PIL.WebPImagePlugin import WebPImageFile
 
 from espalier_edge.errors import InputError
 
@@ -15,7 +23,14 @@ Pixels = NDArray[np.uint8]
 PHOTO_SUFFIXES = frozenset({".jpg", ".jpeg", ".jfif", ".png", ".webp", ".tif", ".tiff", ".bmp"})
 MAX_PIXELS = 150_000_000
 
-_FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP")
+_READERS = (
+    (b"\xff\xd8", JpegImageFile),
+    (b"\x89PNG", PngImageFile),
+    (b"RIFF", WebPImageFile),
+    (b"II", TiffImageFile),
+    (b"MM", TiffImageFile),
+    (b"BM", BmpImageFile),
+)
 _TO_UPRIGHT = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
     3: Image.Transpose.ROTATE_180,
@@ -26,7 +41,7 @@ _TO_UPRIGHT = {
     8: Image.Transpose.ROTATE_90,
 }
 SIDEWAYS_ORIENTATIONS = (5, 6, 7, 8)
-_TOO_LARGE = f"it has more than {MAX_PIXELS:,} pixels. Shrink it or cut it into parts."
+_JPEG_READ_AHEAD = 16
 
 
 class PhotoError(InputError):
@@ -47,29 +62,49 @@ class Photo:
         return cls(pixels, pixels.shape[1], pixels.shape[0])
 
 
-def decode(data: bytes, fit_wh: tuple[int, int] | None = None) -> Photo:
-    """Decode a photo. With `fit_wh`, a JPEG comes at the least size that can still be shrunk to fit that."""
+def decode(data: bytes, scale_for: Callable[[int, int], float] | None = None) -> Photo:
+    """`scale_for` tells, from the upright size, how far the photo will be shrunk; a JPEG then decodes smaller."""
     try:
-        with Image.open(io.BytesIO(data), formats=_FORMATS) as image:
+        with _open(data) as image:
             if image.width * image.height > MAX_PIXELS:
-                raise PhotoError(_TOO_LARGE)
-            return _upright(image, fit_wh)
-    except Image.DecompressionBombError as error:
-        raise PhotoError(_TOO_LARGE) from error
-    except UnidentifiedImageError as error:
-        raise PhotoError("it is not a JPEG, PNG, WebP, TIFF or BMP photo. Save it as one.") from error
-    except (OSError, ValueError, SyntaxError, EOFError) as error:
+                raise PhotoError(f"it has more than {MAX_PIXELS:,} pixels. Shrink it or cut it into parts.")
+            return _upright(image, scale_for)
+    except (OSError, ValueError, SyntaxError, EOFError, struct.error) as error:
         raise PhotoError(f"it is damaged ({error}). Replace it with a whole copy.") from error
 
 
-def _upright(image: Image.Image, fit_wh: tuple[int, int] | None) -> Photo:
+def within(side: int) -> Callable[[int, int], float]:
+    """The scale that makes a photo's longer side this long."""
+    return lambda width, height: side / max(width, height)
+
+
+def _open(data: bytes) -> Image.Image:
+    """Not `Image.open`, which ultralytics replaces with one that tries to install codecs."""
+    if data.startswith(b"\xff\xd8") and not data.endswith(b"\xff\xd9"):
+        # Some cameras leave out the end marker. The decoder only needs a few bytes to read ahead into.
+        data += bytes(_JPEG_READ_AHEAD)
+    return _reader_for(data)(io.BytesIO(data))
+
+
+def format_of(data: bytes) -> str:
+    return str(_reader_for(data).format)
+
+
+def _reader_for(data: bytes) -> type[ImageFile]:
+    for magic, reader in _READERS:
+        if data.startswith(magic):
+            return reader
+    raise PhotoError("it is not a JPEG, PNG, WebP, TIFF or BMP photo. Save it as one.")
+
+
+def _upright(image: Image.Image, scale_for: Callable[[int, int], float] | None) -> Photo:
     orientation = image.getexif().get(ExifTags.Base.Orientation, 1)
     # Pillow turns a TIFF upright by itself, and no other format.
     turn = None if image.format == "TIFF" else _TO_UPRIGHT.get(orientation)
     sideways = turn is not None and orientation in SIDEWAYS_ORIENTATIONS
     width, height = image.size[::-1] if sideways else image.size
-    if fit_wh:
-        scale = min(fit_wh[0] / width, fit_wh[1] / height)
+    if scale_for:
+        scale = scale_for(width, height)
         image.draft("RGB", (math.ceil(image.width * scale), math.ceil(image.height * scale)))
     rgb = _as_rgb(image)
     pixels = np.asarray(rgb if turn is None else rgb.transpose(turn))

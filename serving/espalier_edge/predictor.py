@@ -5,8 +5,9 @@ from collections import Counter
 import numpy as np
 from pydantic import BaseModel, Field
 
+from espalier_edge.boxes import Detections
 from espalier_edge.bundle import ONNX_FILE, SELF_TEST_FILE, Bundle, Detection
-from espalier_edge.detections import Detections, collect
+from espalier_edge.detections import collect
 from espalier_edge.photos import Photo
 from espalier_edge.runtime import OnnxRuntime
 

@@ -1,12 +1,13 @@
 """How a photo becomes network inputs, and how boxes map between the two."""
 
+import math
 from dataclasses import dataclass
 from typing import cast
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import BaseModel, ConfigDict, PositiveInt
+from pydantic import BaseModel, ConfigDict, Field, PositiveInt
 
 from espalier_edge.photos import Photo, Pixels, decode
 
@@ -29,6 +30,20 @@ class View:
         return _remap(input_xyxy, self.content_xyxy, self.window_xyxy)
 
 
+class Tiling(BaseModel):
+    """Square tiles of `side` photo pixels, of which neighbours share at least `overlap`."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    side: PositiveInt
+    overlap: float = Field(ge=0, lt=1)
+
+    def starts(self, length: int) -> list[int]:
+        spare = max(0, length - self.side)
+        count = 1 + math.ceil(spare / (self.side * (1 - self.overlap)))
+        return [round(start) for start in np.linspace(0, spare, count)]
+
+
 class Framing(BaseModel):
     """The preprocessing that ships with a model."""
 
@@ -36,13 +51,21 @@ class Framing(BaseModel):
 
     width: PositiveInt
     height: PositiveInt
+    tiling: Tiling | None = None
 
     def decode(self, data: bytes) -> Photo:
         """Decode no more pixels than the views will use."""
-        return decode(data, (self.width, self.height))
+        return decode(data, lambda width, height: self._scale(*self._window_size(width, height)))
 
     def views(self, photo_width: int, photo_height: int) -> list[View]:
-        return [self._letterbox((0, 0, photo_width, photo_height))]
+        if not self.tiling:
+            return [self._letterbox((0, 0, photo_width, photo_height))]
+        width, height = self._window_size(photo_width, photo_height)
+        return [
+            self._letterbox((x, y, x + width, y + height))
+            for y in self.tiling.starts(photo_height)
+            for x in self.tiling.starts(photo_width)
+        ]
 
     def render(self, photo: Photo, view: View) -> Pixels:
         reduction = np.array(photo.pixels.shape[1::-1] * 2) / ((photo.width, photo.height) * 2)
@@ -55,9 +78,18 @@ class Framing(BaseModel):
         canvas[top:bottom, left:right] = content
         return canvas
 
+    def _window_size(self, photo_width: int, photo_height: int) -> tuple[int, int]:
+        side = self.tiling.side if self.tiling else max(photo_width, photo_height)
+        return min(photo_width, side), min(photo_height, side)
+
+    def _scale(self, window_width: int, window_height: int) -> float:
+        fit = min(self.width / window_width, self.height / window_height)
+        # Tiled objects keep one size, even in a photo that is smaller than a tile.
+        return min(fit, max(self.width, self.height) / self.tiling.side) if self.tiling else fit
+
     def _letterbox(self, window_xyxy: tuple[int, int, int, int]) -> View:
         x1, y1, x2, y2 = window_xyxy
-        scale = min(self.width / (x2 - x1), self.height / (y2 - y1))
+        scale = self._scale(x2 - x1, y2 - y1)
         width, height = max(1, round((x2 - x1) * scale)), max(1, round((y2 - y1) * scale))
         left, top = (self.width - width) // 2, (self.height - height) // 2
         return View(window_xyxy, (left, top, left + width, top + height))

@@ -4,7 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from torchvision.ops import batched_nms
 
-from espalier_edge.detections import Detections, collect, suppress
+from espalier_edge.boxes import Detections
+from espalier_edge.detections import collect, suppress
 from espalier_edge.photos import Photo
 from espalier_edge.views import Framing
 

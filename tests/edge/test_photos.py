@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageOps
 
-from espalier_edge.photos import PhotoError, decode, encode
+from espalier_edge.photos import PhotoError, decode, encode, within
 from helpers import texture
 
 UPRIGHT = texture(0)
@@ -58,7 +58,7 @@ def test_what_is_transparent_is_white():
 
 
 def test_a_large_jpeg_is_decoded_small_and_keeps_its_size():
-    photo = decode(encode(texture(0, 1600, 1200)), (320, 320))
+    photo = decode(encode(texture(0, 1600, 1200)), within(320))
     assert (photo.width, photo.height, photo.pixels.shape) == (1600, 1200, (300, 400, 3))
 
 
@@ -75,7 +75,6 @@ def test_broken_photos_are_refused(data):
         decode(data)
 
 
-@pytest.mark.filterwarnings("ignore::PIL.Image.DecompressionBombWarning")
 @pytest.mark.parametrize("side", [13_000, 60_000])
 def test_a_huge_photo_is_refused_from_its_header(side):
     data = bytearray(encode(UPRIGHT, "PNG"))

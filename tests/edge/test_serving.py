@@ -9,8 +9,8 @@ import pytest
 
 from espalier.data.synthetic import make_scene
 from espalier_edge import server
+from espalier_edge.boxes import areas, intersections
 from espalier_edge.bundle import Bundle
-from espalier_edge.detections import areas, intersections
 from espalier_edge.errors import InputError
 from espalier_edge.photos import encode
 from espalier_edge.predictor import Predictor

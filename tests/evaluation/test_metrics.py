@@ -5,7 +5,7 @@ from pycocotools.cocoeval import COCOeval
 
 from espalier.data.examples import Example
 from espalier.evaluation.metrics import SIZES, Matches
-from espalier_edge.detections import Detections
+from espalier_edge.boxes import Detections
 
 CLASSES = ["a", "b", "c", "unlabelled"]
 

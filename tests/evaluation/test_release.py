@@ -78,6 +78,6 @@ def test_releasing_twice_changes_nothing(registry):
 
 def test_a_verdict_against_a_former_champion_moves_nothing(registry, bundle, tmp_path):
     release()
-    with pytest.raises(InputError, match="champion .* changed"):
+    with pytest.raises(InputError, match=r"champion .* changed"):
         crown_an_untrained_model(registry, bundle, tmp_path, replacing=None)
     assert registry.champion().bundle_hash == bundle.hash

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from espalier_pipelines.fingerprint import reachable_from
+from espalier.fingerprint import reachable_from
 from espalier_pipelines.generated import rendered_files
 from espalier_pipelines.graph import BUILD, STAGES
 from helpers import CHECKOUT, command

@@ -26,7 +26,7 @@ def test_the_compiled_pipeline_has_every_stage_for_every_slot(tmp_path):
     assert {executor["container"]["image"] for _, executor in spec.deployment_spec["executors"].items()} == {"mine:1"}
 
 
-@pytest.mark.filterwarnings("ignore:You may be attemping")
+@pytest.mark.filterwarnings("ignore:You may be attemping", "ignore:.*no effect in the current local runner")
 def test_kubeflow_and_dvc_train_the_same_model(scenes, tmp_path):
     data = shutil.copytree(scenes, tmp_path / "python3.11" / "data")
     recipes = ("--recipe", "yolo11n", "--recipe", "yolo26n")

@@ -11,7 +11,7 @@ from espalier.training.validation import Validator
 from espalier_edge.views import Framing
 from helpers import read
 
-FRAMING = Framing(width=64, height=64)
+FRAMING = Framing(width=128, height=128)
 
 
 class Recorder:
@@ -54,10 +54,10 @@ def learner(examples, name="yolo11n", device="cpu", **settings):
     "device",
     ["cpu", pytest.param("cuda", marks=pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU"))],
 )
-def test_training_lowers_the_class_loss(examples, name, device):
-    training = learner(examples, name, device, steps=60)
-    losses = torch.stack([training.step(step) for step in range(60)])[:, 1]
-    assert losses[-10:].mean() < 0.9 * losses[:20].mean()
+def test_a_detector_learns_to_find_its_training_objects(examples, name, device):
+    recorder, spec = Recorder(), Spec(recipe=name, framing=FRAMING, iou=0.6, max_detections=100)
+    fit(learner(examples, name, device, steps=250), Validator(examples, list("abc"), spec), recorder)
+    assert recorder.figures[250]["val/map50"] > 0.1
 
 
 def test_it_stops_early_and_keeps_the_best_weights(examples):

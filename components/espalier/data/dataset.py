@@ -1,13 +1,14 @@
 """A data set as two tables.
 
 `images` has a row for each photo: `file`, `photo` (the SHA-256 of its bytes), the upright `width` and `height`,
-and `supplied_split`; splitting adds `group` and `split`. `boxes` has a row for each object: `image` (a row
+`brightness`, `sharpness` and `supplied_split`; splitting adds `group`, `copy_of` and `split`.
+`boxes` has a row for each object: `image` (a row
 number in `images`), `label`, and `x1`, `y1`, `x2`, `y2` in upright pixels.
 """
 
 import hashlib
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -18,12 +19,34 @@ from numpy.typing import ArrayLike, NDArray
 
 from espalier.data.examples import Example
 from espalier_edge.files import atomically, read_versioned, write_json
+from espalier_edge.views import Floats
 
 FORMAT = 1
 SPLITS = ("train", "val", "test")
 CORNERS = ["x1", "y1", "x2", "y2"]
 
 _DESCRIPTION_FILE = "dataset.json"
+_IMAGE_COLUMNS = {
+    "file": "str",
+    "photo": "str",
+    "width": int,
+    "height": int,
+    "brightness": float,
+    "sharpness": float,
+    "supplied_split": "str",
+}
+
+
+def image_table(rows: Sequence[tuple[object, ...]]) -> pd.DataFrame:
+    return pd.DataFrame(rows, columns=list(_IMAGE_COLUMNS)).astype(_IMAGE_COLUMNS)
+
+
+def box_table(labels: list[str], corners: Sequence[Floats]) -> pd.DataFrame:
+    """From every box's label, and each photo's boxes."""
+    boxes = pd.DataFrame(np.concatenate([np.empty((0, 4), np.float32), *corners]), columns=CORNERS)
+    boxes.insert(0, "label", pd.Series(labels, dtype="str"))
+    boxes.insert(0, "image", np.repeat(np.arange(len(corners)), np.array([len(own) for own in corners], int)))
+    return boxes
 
 
 @dataclass(frozen=True)

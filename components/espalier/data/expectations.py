@@ -10,7 +10,11 @@ from typing import Any, Literal
 
 import great_expectations as gx
 import pandas as pd
-from great_expectations.data_context.types.base import ProgressBarsConfig
+from great_expectations.data_context.types.base import (
+    DataContextConfig,
+    InMemoryStoreBackendDefaults,
+    ProgressBarsConfig,
+)
 
 from espalier.data.findings import Finding
 
@@ -37,8 +41,17 @@ def check(tables: dict[str, pd.DataFrame], rules: list[Rule], data_docs: Path | 
             by_table[rule.table].append(rule)
 
     with tempfile.TemporaryDirectory() as scratch:
-        context = gx.get_context(mode="ephemeral")
-        context.variables.progress_bars = ProgressBarsConfig(globally=False)
+        site = {
+            "class_name": "SiteBuilder",
+            "store_backend": {"class_name": "TupleFilesystemStoreBackend", "base_directory": scratch},
+        }
+        configuration = DataContextConfig(
+            store_backend_defaults=InMemoryStoreBackendDefaults(init_temp_docs_sites=False),
+            data_docs_sites={"data": site},
+            progress_bars=ProgressBarsConfig(globally=False),
+            analytics_enabled=False,
+        )
+        context = gx.get_context(configuration, mode="ephemeral")
         findings = [
             finding
             for name, own in by_table.items()
@@ -46,9 +59,7 @@ def check(tables: dict[str, pd.DataFrame], rules: list[Rule], data_docs: Path | 
             for finding in _offenders(tables[name], rule)
         ]
         if data_docs:
-            backend = {"class_name": "TupleFilesystemStoreBackend", "base_directory": scratch}
-            context.add_data_docs_site("data", {"class_name": "SiteBuilder", "store_backend": backend})
-            context.build_data_docs(["data"])
+            context.build_data_docs()
             copytree(scratch, data_docs, dirs_exist_ok=True)
     return findings
 

@@ -18,7 +18,10 @@ _SHOWN_OF_A_KIND = 3
 
 @dataclass(frozen=True, slots=True)
 class Finding:
-    """An error stops a run. `kind` is a stable name for programs; `message` says what to do."""
+    """An error stops a run. `kind` is a stable name for programs; `message` says what to do.
+
+    `file` is empty for a finding about the whole data set.
+    """
 
     severity: Severity
     kind: str
@@ -27,7 +30,7 @@ class Finding:
     line: int | None = None
 
     def __str__(self) -> str:
-        return f"{self.file}{f':{self.line}' if self.line else ''}: {self.message}"
+        return f"{self.file}{f':{self.line}' if self.line else ''}: {self.message}" if self.file else self.message
 
 
 def summarise(findings: Iterable[Finding]) -> str:

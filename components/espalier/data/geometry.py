@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from espalier.data.readers.outlines import Point
 from espalier.data.readers.sheet import Remark, Shape, Sheet
 from espalier.data.survey import Facts
 from espalier_edge.photos import SIDEWAYS_ORIENTATIONS
@@ -10,7 +11,6 @@ _CLIPPED_SHARE = 0.1
 _ROUNDING_PIXELS = 0.51
 _SAME_SHAPE_TOLERANCE = 0.02
 
-Point = tuple[float, float]
 # From shares of the stored photo's sides to shares of the upright one's, by EXIF orientation.
 _TO_UPRIGHT: dict[int, Callable[[float, float], Point]] = {
     5: lambda x, y: (y, x),

@@ -45,5 +45,10 @@ class History:
             )
         return Dataset.load(self._folder / "versions" / version)
 
+    def before(self, version: str) -> Dataset | None:
+        """The latest data version other than this one."""
+        others = [known for known in self.versions if known != version]
+        return self.dataset(others[-1]) if others else None
+
     def _ledger_path(self, name: str) -> Path:
         return self._folder / "ledgers" / f"{name}.parquet"

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from espalier.data.readers.sheet import split_named_by
-from espalier.data.sources import suffix_of
+from espalier.data.sources.base import suffix_of
 from espalier_edge.photos import PHOTO_SUFFIXES
 
 _NAMED_AFTER_THE_PHOTO = (".txt", ".xml", ".json")
@@ -20,7 +20,7 @@ class PhotoIndex:
             self._by_stem[_stem(name)].setdefault(posixpath.dirname(name), []).append(name)
 
     def has_namesake(self, label_file: str) -> bool:
-        return _stem(label_file) in self._by_stem
+        return _stem(label_file.replace("\\", "/")) in self._by_stem
 
     def match(self, label_file: str, references: Sequence[str], split: str | None = None) -> list[list[str]]:
         """For each reference, the photos that fit best: one, or else none or several.

@@ -5,7 +5,7 @@ A shard is an uncompressed zip whose members are named by their SHA-256.
 
 import hashlib
 import zipfile
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from pathlib import Path
 
 from espalier_edge.errors import InputError
@@ -39,16 +39,16 @@ class PhotoStore:
             raise self._damaged(shard)
         return data
 
-    def add(self, photos: Iterable[str], read: Callable[[str], bytes]) -> None:
-        """Store those of `photos` that are new."""
+    def add(self, photos: Iterable[tuple[str, bytes]]) -> None:
+        """Store these hashes' bytes, where they are new."""
         write_json(self._folder / _DESCRIPTION_FILE, {"format": FORMAT})
         shard: dict[str, bytes] = {}
         size = 0
-        for photo in dict.fromkeys(photos):
+        for photo, data in photos:
             if photo in self:
                 continue
-            shard[photo] = read(photo)
-            size += len(shard[photo])
+            shard[photo] = data
+            size += len(data)
             if size >= _SHARD_BYTES:
                 self._write(shard)
                 shard, size = {}, 0

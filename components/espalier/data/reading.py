@@ -1,34 +1,20 @@
-"""From sources to the two tables, with a finding for everything that was repaired or left out."""
+"""From sources to the two tables, with classes matched by name."""
 
 import hashlib
 import posixpath
+import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
-import pandas as pd
 
-from espalier.data.dataset import CORNERS, Dataset
-from espalier.data.findings import Finding, Severity
-from espalier.data.geometry import SizeMismatchError, place
-from espalier.data.pairing import PhotoIndex
-from espalier.data.readers.discovery import FORMATS, read_sheets
-from espalier.data.readers.sheet import Shape, Sheet, split_named_by
-from espalier.data.readers.split_lists import listed_splits
+from espalier.data.dataset import Dataset, box_table, image_table
+from espalier.data.findings import Finding
 from espalier.data.settings import DataSettings
-from espalier.data.sources import SYNTHETIC_MARKER, Source
-from espalier.data.survey import Facts, survey
+from espalier.data.source_reader import Losses, SourceReader
+from espalier.data.sources.base import SYNTHETIC_MARKER, Source
 from espalier_edge.errors import InputError
-
-_LOST_BOX_KINDS = frozenset({"bad_row", "box_outside", "box_without_area"})
-_IMAGE_COLUMNS = {"file": "str", "photo": "str", "width": int, "height": int, "supplied_split": "str"}
-
-
-@dataclass
-class Losses:
-    photos: int = 0
-    boxes: int = 0
 
 
 @dataclass(frozen=True)
@@ -36,154 +22,74 @@ class Reading:
     dataset: Dataset
     findings: list[Finding]
     losses: Losses
-    places: dict[str, tuple[Source, str]] = field(repr=False)
+    places: dict[str, tuple[str, Callable[[], bytes]]] = field(repr=False)
 
     def read_photo(self, photo: str) -> bytes:
-        source, name = self.places[photo]
-        data = source.read(name)
+        file, read = self.places[photo]
+        data = read()
         if hashlib.sha256(data).hexdigest() != photo:
-            raise InputError(f"{source.describe(name)} changed while it was being read. Run again.")
+            raise InputError(f"{file} changed while it was being read. Run again.")
         return data
 
 
 def read_sources(sources: list[Source], settings: DataSettings) -> Reading:
     findings: list[Finding] = []
     losses = Losses()
-    places = {}
-    images, box_counts, labels, corners = [], [], [], []
-    for source in sources:
-        for name, facts, splits, shapes in _SourceReader(source, settings, findings, losses).photos():
-            places[source.photos[name]] = source, name
-            images.append((name, source.photos[name], facts.width, facts.height, "+".join(sorted(splits))))
-            box_counts.append(len(shapes))
-            labels += [shape.label for shape in shapes]
-            corners.append(np.array([shape[1:5] for shape in shapes], np.float32).reshape(-1, 4))
+    renamed = {unicodedata.normalize("NFC", old): new for old, new in settings.classes.items()}
+    places, images, labels, corners, seen = {}, [], [], [], set[str]()
+    for source, prefix in zip(sources, _prefixes(sources), strict=True):
+        for name, photo, read, facts, splits, shapes in SourceReader(source, settings, findings, losses).photos():
+            file, supplied = prefix + name, "+".join(sorted(splits))
+            places[photo] = file, read
+            images.append((file, photo, facts.width, facts.height, facts.brightness, facts.sharpness, supplied))
+            seen.update(shape.label for shape in shapes)
+            kept = [(label, shape[1:5]) for shape in shapes if (label := renamed.get(shape.label, shape.label))]
+            labels += [label for label, _ in kept]
+            corners.append(np.array([xyxy for _, xyxy in kept], np.float32).reshape(-1, 4))
 
-    boxes = pd.DataFrame(np.concatenate([np.empty((0, 4), np.float32), *corners]), columns=CORNERS)
-    boxes.insert(0, "label", pd.Series(labels, dtype="str"))
-    boxes.insert(0, "image", np.repeat(np.arange(len(images)), np.array(box_counts, int)))
-    dataset = Dataset(
-        pd.DataFrame(images, columns=list(_IMAGE_COLUMNS)).astype(_IMAGE_COLUMNS),
-        boxes,
-        sorted(set(labels)),
-        synthetic=any(SYNTHETIC_MARKER in source.names for source in sources),
-    )
+    synthetic = any(posixpath.basename(name) == SYNTHETIC_MARKER for source in sources for name in source.names)
+    dataset = Dataset(image_table(images), box_table(labels, corners), sorted(set(labels)), synthetic)
+    findings += _class_findings(dataset.classes, seen, renamed)
     if not labels and not any(finding.severity == "error" for finding in findings):
         message = "No photo has a usable box. Check that the labels were exported with their photos."
         findings.append(Finding("error", "no_boxes", sources[0].location, message))
     return Reading(dataset, findings, losses, places)
 
 
-class _SourceReader:
-    def __init__(self, source: Source, settings: DataSettings, findings: list[Finding], losses: Losses) -> None:
-        self._source = source
-        self._settings = settings
-        self._findings = findings
-        self._losses = losses
-        self._outlines = 0
-
-    def photos(self) -> Iterator[tuple[str, Facts, set[str], list[Shape]]]:
-        """Each usable photo's name, facts, supplied splits and boxes."""
-        source = self._source
-        index = PhotoIndex(source.photos)
-        sheets = self._pair(index, read_sheets(source, index, self._findings))
-        if not source.photos:
-            self._note("error", "no_photos", "", "It holds no photos. Put them beside their labels.")
-        elif not sheets and self._settings.unlabelled != "background":
-            message = f"No photo has labels. Export them as {FORMATS}, and name the folder that holds both."
-            self._note("error", "no_labels", "", message)
-            return
-
-        listed = listed_splits(source, index)
-        names = [name for name in source.photos if name in sheets or self._keeps_unlabelled(name)]
-        surveyed = survey([source.photos[name] for name in names], lambda n: source.read(names[n]))
-        for name, facts in zip(names, surveyed, strict=True):
-            own = sheets.pop(name, [])
-            shapes = self._boxes(name, facts, own)
-            if shapes is None:
-                self._losses.photos += 1
-                continue
-            in_folder = split_named_by(posixpath.dirname(name))
-            splits = listed.get(name) or {sheet.split for sheet in own if sheet.split}
-            yield name, facts, splits or ({in_folder} if in_folder else set()), shapes
-        if self._outlines:
-            message = f"{self._outlines:,} polygons and other shapes were turned into their enclosing boxes."
-            self._note("info", "outlines", "", message)
-
-    def _pair(self, index: PhotoIndex, sheets: list[Sheet]) -> dict[str, list[Sheet]]:
-        """Each photo's sheets."""
-        per_file = Counter(sheet.label_file for sheet in sheets)
-        together = defaultdict(list)
-        for sheet in sheets:
-            # A folder of one-photo files is one place, as a file of many photos is.
-            folder = posixpath.join(posixpath.dirname(sheet.label_file), "")
-            together[sheet.label_file if per_file[sheet.label_file] > 1 else folder, sheet.split].append(sheet)
-
-        paired = defaultdict(list)
-        for (origin, split), alike in together.items():
-            matches = index.match(origin, [sheet.reference for sheet in alike], split)
-            for sheet, names in zip(alike, matches, strict=True):
-                if len(names) == 1:
-                    paired[names[0]].append(sheet)
-                    continue
-                self._losses.boxes += len(sheet.shapes)
-                message = f"No photo was found for {sheet.reference}. Add the photo, or delete its labels."
-                if names:
-                    message = f"The labels fit both {names[0]} and {names[1]}, and were left out. Rename one."
-                self._note("warning", "ambiguous_photo" if names else "missing_photo", sheet.label_file, message)
-        return dict(paired)
-
-    def _keeps_unlabelled(self, name: str) -> bool:
-        if self._settings.unlabelled == "background":
-            return True
-        self._losses.photos += 1
-        message = "It has no labels, and was left out. If such photos are empty, set data.unlabelled=background."
-        self._note("warning", "unlabelled", name, message)
-        return False
-
-    def _boxes(self, name: str, facts: Facts, sheets: list[Sheet]) -> list[Shape] | None:
-        """None if the photo must be left out."""
-        if facts.fault:
-            self._note("warning", "unreadable_photo", name, f"It was left out: {facts.fault}")
-            return None
-        if not sheets:
-            return []
-        try:
-            placed = [(sheet, *place(sheet, facts)) for sheet in sheets]
-        except SizeMismatchError as error:
-            message = f"{error}. It was left out: put back the photo that was labelled, or correct the size."
-            self._note("warning", "size_mismatch", sheets[0].label_file, message)
-            return None
-
-        # A set is often exported in two formats. Real class names beat numbered ones, and more boxes fewer.
-        placed.sort(key=lambda entry: (not entry[1], entry[0].relative, -len(entry[1])))
-        (sheet, shapes, remarks), *others = placed
-        for other, other_shapes, _ in others:
-            if not _same_boxes(shapes, other_shapes):
-                message = f"It labels {name} differently from {sheet.label_file}, which was used. Remove one."
-                self._note("warning", "labelled_twice", other.label_file, message)
-
-        self._outlines += sheet.outlines
-        remarks = sheet.remarks + remarks
-        for kind, message, line in remarks:
-            self._note("warning", kind, sheet.label_file, message, line)
-        self._losses.boxes += sum(remark.kind in _LOST_BOX_KINDS for remark in remarks)
-        if not shapes and (sheet.shapes or sheet.remarks):
-            message = "It was left out: none of its labels is usable, and it would be taught as empty."
-            self._note("warning", "no_usable_labels", name, message)
-            return None
-        return shapes
-
-    def _note(self, severity: Severity, kind: str, name: str, message: str, line: int | None = None) -> None:
-        file = self._source.describe(name) if name else self._source.location
-        self._findings.append(Finding(severity, kind, file, message, line))
+def _prefixes(sources: list[Source]) -> list[str]:
+    """With several sources, a photo's name starts with its source's."""
+    if len(sources) == 1:
+        return [""]
+    names = [posixpath.basename(source.location.rstrip("/")) for source in sources]
+    uses = Counter(names)
+    return [f"{name}/" if uses[name] == 1 else f"{n}-{name}/" for n, name in enumerate(names, 1)]
 
 
-def _same_boxes(first: list[Shape], second: list[Shape]) -> bool:
-    """To within the rounding of different formats; class names may be numbers in one of them."""
-    if len(first) != len(second):
-        return False
-    ours, theirs = (np.sort([shape[1:5] for shape in shapes], axis=0) for shapes in (first, second))
-    numbered = any(shape.label.startswith("class_") for shape in second)
-    same_classes = Counter(shape.label for shape in first) == Counter(shape.label for shape in second)
-    return bool(np.allclose(ours, theirs, atol=2)) and (numbered or same_classes)
+def _class_findings(classes: list[str], seen: set[str], renamed: dict[str, str | None]) -> list[Finding]:
+    findings = [
+        Finding(
+            "error",
+            "unknown_class",
+            "",
+            f"data.classes names {name!r}, but the data has only {sorted(seen)}. Correct it.",
+        )
+        for name in renamed
+        if seen and name not in seen
+    ]
+    spellings = defaultdict(list)
+    for name in classes:
+        spellings["".join(filter(str.isalnum, name.casefold()))].append(name)
+    findings += [
+        Finding(
+            "warning",
+            "similar_classes",
+            "",
+            f"{names} are separate classes. If they are one, merge them with data.classes.",
+        )
+        for names in spellings.values()
+        if len(names) > 1
+    ]
+    if numbered := [name for name in classes if name.startswith("class_") and name[6:].isdigit()]:
+        message = f"No file names the classes {numbered}. Add a classes.txt, or name them with data.classes."
+        findings.append(Finding("info" if numbered == classes else "warning", "unnamed_classes", "", message))
+    return findings

@@ -1,22 +1,26 @@
 """Settings for reading, splitting and checking data."""
 
 import re
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, PositiveInt, field_validator, model_validator
 
 from espalier.section import PlainName, Section, Share
 
+Text = Annotated[str, Field(min_length=1)]
+
 
 class DataSettings(Section):
-    source: str = Field(default="data/raw", min_length=1)
-    """The labelled photos: a folder, absolute or relative to the project. It is never written to."""
+    source: Text | Annotated[list[Text], Field(min_length=1)] = "data/raw"
+    """The labelled photos: a folder, a zip or an `s3://` prefix, or a list of them. They are never written to."""
+    classes: dict[str, Text | None] = Field(default={})
+    """Old class name to new: renames, or merges where two get one name. `null` drops a class's boxes."""
     unlabelled: Literal["leave_out", "background"] = "leave_out"
     """What a photo with no label file is. An empty label file always means background."""
 
     @property
     def sources(self) -> list[str]:
-        return [self.source]
+        return [self.source] if isinstance(self.source, str) else self.source
 
 
 class SplitSettings(Section):
@@ -26,6 +30,8 @@ class SplitSettings(Section):
     """The share of photos that only the gate reads."""
     group_pattern: str | None = None
     """A regular expression, searched in each photo's path. Photos whose captures are equal stay together."""
+    find_copies: bool = True
+    """Group copies, flips, turns and overlapping tiles, by their pixels and names. Identical files always are."""
     supplied: Literal["mend", "ignore"] = "mend"
     """`mend` keeps the data's own split if it is whole and free of leaks, and else changes what it must."""
     ledger: PlainName = "main"
@@ -54,7 +60,21 @@ class SplitSettings(Section):
 
 
 class CheckSettings(Section):
-    max_lost: Share = 0.1
+    max_lost: Share = 0.2
     """Stop if more than this share of the photos, or of the boxes, had to be left out."""
-    min_photos: PositiveInt = 10
-    """Stop with fewer usable photos than this."""
+    min_class_boxes: PositiveInt = 3
+    """Warn of a class with fewer boxes than this in train, val or test."""
+    max_imbalance: float = Field(default=50, ge=1)
+    """Warn of a class that is more than this many times rarer than the commonest."""
+    max_tiny: Share = 0.2
+    """Warn if more than this share of a class's boxes are under 6 px at the model's input."""
+    min_sharpness: float = Field(default=0.1, ge=0)
+    """Warn of a photo whose strongest edge, as a share of its range of greys at 256 px, is weaker."""
+    min_brightness: Share = 0.04
+    """Warn of a photo whose mean grey, from 0 to 1, is lower."""
+    max_brightness: Share = 0.94
+    """Warn of a photo whose mean grey is higher."""
+    max_drift: Share = 0.4
+    """Warn if new photos are further than this, from 0 to 1, from the previous data version."""
+    strict: bool = False
+    """Stop the run for these warnings too."""

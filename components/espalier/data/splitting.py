@@ -9,6 +9,7 @@ import pandas as pd
 from espalier.data.dataset import SPLITS, Dataset
 from espalier.data.dealing import FREE, deal
 from espalier.data.findings import Finding
+from espalier.data.grouping import Grouping
 from espalier.data.ledger import COLUMNS
 from espalier.data.links import Indices, Links
 from espalier.data.settings import SplitSettings
@@ -26,31 +27,48 @@ class Split:
     findings: list[Finding]
 
 
-def known_photos(dataset: Dataset, ledger: pd.DataFrame) -> pd.DataFrame:
-    """The data's photos, then those that only the ledger remembers: a new copy of one must follow it."""
-    gone = ledger[~ledger["photo"].isin(dataset.images["photo"])]
-    return pd.concat([dataset.images[["photo", "file"]], gone[["photo", "file"]]], ignore_index=True)
+def split(dataset: Dataset, grouping: Grouping, settings: SplitSettings) -> Split:
+    photos, count = grouping.photos.copy(), len(dataset.images)
+    recorded = _NAMES.get_indexer(photos["recorded"])
+    splits, groups = _follow_ledger(recorded, grouping.links)
+    photos["group"] = _group_names(photos["photo"], groups)
 
-
-def split(dataset: Dataset, links: Links, ledger: pd.DataFrame, settings: SplitSettings) -> Split:
-    """`links` joins the rows of `known_photos`."""
-    known = known_photos(dataset, ledger)
-    count = len(dataset.images)
-    recorded = _NAMES.get_indexer(known["photo"].map(ledger.set_index("photo")["split"]))
-    splits, groups = _follow_ledger(recorded, links)
-    known["group"] = _group_names(known["photo"], groups)
-
-    images = dataset.images.assign(group=known["group"][:count])
+    images = dataset.images.assign(group=photos["group"][:count], copy_of=_originals(grouping, count))
     findings = _audit(images) if settings.supplied == "mend" else []
     whole = set(images["supplied_split"]) == set(SPLITS) and not findings
     splits[:count] = _deal_new(replace(dataset, images=images), splits[:count], settings, keep_supplied=whole)
+    # Where a chain of overlapping frames was cut, the frame on the held-out side must go.
+    at_cuts = _held_out_ends(grouping.overlapping, splits)
+    splits[at_cuts] = np.where(recorded[at_cuts] == FREE, ASIDE, RETIRED)
 
-    known["split"] = _NAMES[splits]
-    images["split"] = known["split"][:count]
+    photos["split"] = _NAMES[splits]
+    images["split"] = photos["split"][:count]
     findings += _withheld(images)
     findings += _missed_shares(images, settings, held=int((recorded[:count] != FREE).sum()), supplied=whole)
-    new_ledger = known.loc[splits != ASIDE, COLUMNS].sort_values(COLUMNS).drop_duplicates("photo")
-    return Split(replace(dataset, images=images), new_ledger, findings)
+    if similar := len(_held_out_ends(grouping.similar, splits)):
+        message = (
+            f"At least {similar:,} held-out photos look much like ones in another split, as a fixed rig's frames do, "
+            "so scores may flatter. Set split.group_pattern to keep each lot, day or video together."
+        )
+        findings.append(Finding("warning", "similar_frames", "", message))
+    ledger = photos.loc[splits != ASIDE, COLUMNS].sort_values(COLUMNS).drop_duplicates("photo")
+    return Split(replace(dataset, images=images), ledger, findings)
+
+
+def _originals(grouping: Grouping, count: int) -> list[str]:
+    """For each of the data's photos, the file that it is a copy of, if any."""
+    files, originals = grouping.photos["file"].tolist(), [""] * count
+    for original, copy in np.sort(grouping.copies, axis=1).tolist():
+        if copy < count:
+            originals[copy] = files[original]
+    return originals
+
+
+def _held_out_ends(pairs: Indices, splits: Indices) -> Indices:
+    """Of each pair that spans two splits, the photo in the later one."""
+    sides = splits[pairs]
+    spanning = (sides[:, 0] != sides[:, 1]) & (sides.max(axis=1) < RETIRED)
+    return np.unique(pairs[spanning, sides[spanning].argmax(axis=1)])
 
 
 def _follow_ledger(recorded: Indices, links: Links) -> tuple[Indices, Indices]:
@@ -133,7 +151,7 @@ def _withheld(images: pd.DataFrame) -> list[Finding]:
 
 def _missed_shares(images: pd.DataFrame, settings: SplitSettings, held: int, supplied: bool) -> list[Finding]:
     actual = images["split"].value_counts().reindex(SPLITS, fill_value=0) / len(images)
-    if (actual - settings.shares).abs().max() <= _TOLERATED_MISS:
+    if (actual - list(settings.shares)).abs().max() <= _TOLERATED_MISS:
         return []
     sizes = images["group"].value_counts()
     if supplied and settings.supplied == "mend":

@@ -1,47 +1,42 @@
-"""What a data set must be like to train on."""
+"""What a data set must be like to train on: the rules of the great-expectations suite."""
 
+from dataclasses import replace
 from pathlib import Path
 
-import pandas as pd
-
-from espalier.data.dataset import SPLITS, Dataset
+from espalier.data.dataset import Dataset
 from espalier.data.expectations import Rule, check
 from espalier.data.findings import Finding
-from espalier.data.reading import Losses
+from espalier.data.measurements import TINY_PIXELS, measure
 from espalier.data.settings import CheckSettings
+from espalier.data.source_reader import Losses
+from espalier.models.settings import ModelSettings
+
+_RAISE_LIMIT = "Mend what the warnings name, or raise checks.max_lost."
 
 
 def run_suite(
-    dataset: Dataset, losses: Losses, settings: CheckSettings, data_docs: Path | None = None
+    dataset: Dataset,
+    previous: Dataset | None,
+    losses: Losses,
+    settings: CheckSettings,
+    model: ModelSettings,
+    data_docs: Path | None = None,
 ) -> list[Finding]:
-    boxes = _boxes(dataset)
-    tables = {
-        "totals": _totals(dataset, losses),
-        "boxes": boxes,
-        "splits": _splits(dataset, boxes),
-        "classes": _classes(dataset, boxes),
-    }
-    return check(tables, _rules(settings), data_docs)
+    rules = [replace(rule, severity="error") if settings.strict else rule for rule in _rules(settings)]
+    return check(measure(dataset, previous, losses, model), rules, data_docs)
 
 
-def _rules(settings: CheckSettings) -> list[Rule]:
-    raise_limit = "Mend what the warnings name, or raise checks.max_lost."
+def _rules(limits: CheckSettings) -> list[Rule]:
     return [
         Rule(
             "too_many_photos_lost", "error", "totals", "lost_photos", "Few photos were left out",
-            lambda row: f"{row.lost_photos:.0%} of the photos were left out. {raise_limit}",
-            most=settings.max_lost,
+            lambda row: f"{row.lost_photos:.0%} of the photos were left out. {_RAISE_LIMIT}",
+            most=limits.max_lost,
         ),
         Rule(
             "too_many_boxes_lost", "error", "totals", "lost_boxes", "Few boxes were left out",
-            lambda row: f"{row.lost_boxes:.0%} of the boxes were left out. {raise_limit}",
-            most=settings.max_lost,
-        ),
-        Rule(
-            "too_few_photos", "error", "totals", "photos", "There are enough photos",
-            lambda row: f"There are {row.photos} usable photos; checks.min_photos is {settings.min_photos}. "
-            "Label more.",
-            least=settings.min_photos,
+            lambda row: f"{row.lost_boxes:.0%} of the boxes were left out. {_RAISE_LIMIT}",
+            most=limits.max_lost,
         ),
         Rule(
             "box_geometry", "error", "boxes", "margin", "Boxes have an area and lie inside their photos",
@@ -50,43 +45,48 @@ def _rules(settings: CheckSettings) -> list[Rule]:
         ),
         Rule(
             "empty_split", "error", "splits", "boxes", "Each split has boxes",
-            lambda row: f"No labelled photo is left for {row.split}: it takes three groups of unrelated photos. "
-            "Add other scenes, loosen split.group_pattern, or give split.ledger a new name.",
+            lambda row: f"No labelled photo is left for {row.split}, so a run cannot start: it takes three groups of "
+            "unrelated photos. Add other scenes, loosen split.group_pattern, or give split.ledger a new name.",
             least=1,
         ),
         Rule(
             "class_not_covered", "warning", "classes", "fewest", "Each class is in each split",
-            lambda row: f"{row.label!r} has {row.train} boxes in train, {row.val} in val and {row.test} in test, "
-            "so it cannot be both learnt and scored. Label more of it.",
-            least=1,
+            lambda row: f"{row.label!r} has {row.train} boxes in train, {row.val} in val and {row.test} in test: "
+            "too few to be both learnt and scored. Label more of it.",
+            least=limits.min_class_boxes,
+        ),
+        Rule(
+            "imbalance", "warning", "classes", "rarity", "No class is far rarer than the commonest",
+            lambda row: f"{row.label!r} is {row.rarity:.0f} times rarer than the commonest class. Label more of it, "
+            "or merge it into another with data.classes.",
+            most=limits.max_imbalance,
+        ),
+        Rule(
+            "tiny_boxes", "warning", "classes", "tiny", "Objects can be seen at the model's input size",
+            lambda row: f"{row.tiny:.0%} of the {row.label!r} boxes are under {TINY_PIXELS} px at the model's input, "
+            f"and the median is {row.median_side:.1f} px. Raise model.size, or tile with model.tile={row.tile}.",
+            most=limits.max_tiny,
+        ),
+        Rule(
+            "conflicting_labels", "warning", "copies", "conflict", "Copies of a photo have the same labels",
+            lambda row: f"It is a copy of {row.twin}, but is labelled differently. Correct or remove one.",
+            most=0,
+        ),
+        Rule(
+            "blurred", "warning", "photos", "sharpness", "Photos are sharp",
+            lambda row: f"It is blurred or blank (sharpness {row.sharpness:.2f}). Check the focus, or remove it.",
+            least=limits.min_sharpness,
+        ),
+        Rule(
+            "exposure", "warning", "photos", "brightness", "Photos are neither black nor washed out",
+            lambda row: f"It is too {'dark' if row.brightness < limits.min_brightness else 'bright'} "
+            f"(brightness {row.brightness:.2f}). Check the lighting, or remove it.",
+            least=limits.min_brightness, most=limits.max_brightness,
+        ),
+        Rule(
+            "drift", "warning", "drift", "distance", "New photos are like the previous version's",
+            lambda row: f"The {row.photos:,} new photos differ from the previous data version in {row.aspect} "
+            f"(distance {row.distance:.2f}). Check that the camera, the light and the labelling are as intended.",
+            most=limits.max_drift,
         ),
     ]  # fmt: skip
-
-
-def _totals(dataset: Dataset, losses: Losses) -> pd.DataFrame:
-    photos, boxes = len(dataset.images), len(dataset.boxes)
-    row = {
-        "file": "",
-        "photos": photos,
-        "lost_photos": losses.photos / (photos + losses.photos),
-        "lost_boxes": losses.boxes / (boxes + losses.boxes),
-    }
-    return pd.DataFrame([row])
-
-
-def _boxes(dataset: Dataset) -> pd.DataFrame:
-    boxes = dataset.boxes.join(dataset.images[["file", "width", "height", "split"]], on="image")
-    margins = [boxes["x1"], boxes["y1"], boxes["width"] - boxes["x2"], boxes["height"] - boxes["y2"]]
-    sides = [boxes["x2"] - boxes["x1"] - 1e-3, boxes["y2"] - boxes["y1"] - 1e-3]
-    return boxes.assign(margin=pd.concat(margins + sides, axis=1).min(axis=1, skipna=False))
-
-
-def _splits(dataset: Dataset, boxes: pd.DataFrame) -> pd.DataFrame:
-    counts = boxes["split"].value_counts().reindex(SPLITS, fill_value=0)
-    return pd.DataFrame({"file": "", "split": SPLITS, "boxes": counts.to_numpy()})
-
-
-def _classes(dataset: Dataset, boxes: pd.DataFrame) -> pd.DataFrame:
-    counts = boxes.groupby(["label", "split"]).size().unstack(fill_value=0)
-    counts = counts.reindex(index=dataset.classes, columns=list(SPLITS), fill_value=0)
-    return counts.assign(file="", label=dataset.classes, fewest=counts.min(axis=1)).reset_index(drop=True)

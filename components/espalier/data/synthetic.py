@@ -6,9 +6,9 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from espalier.data.sources import SYNTHETIC_MARKER
+from espalier.data.sources.base import SYNTHETIC_MARKER
 from espalier.parallel import thread_map
-from espalier_edge.detections import areas, intersections
+from espalier_edge.boxes import areas, intersections
 from espalier_edge.files import write_text
 from espalier_edge.photos import Pixels, encode
 from espalier_edge.views import Floats

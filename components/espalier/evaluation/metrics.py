@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from espalier.data.examples import Example
-from espalier_edge.detections import Detections
+from espalier_edge.boxes import Detections
 from espalier_edge.views import Floats
 
 # Average precision needs the whole curve, down to boxes that a device would never report.

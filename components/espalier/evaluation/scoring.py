@@ -9,8 +9,8 @@ import numpy as np
 from espalier.data.examples import Example
 from espalier.evaluation.metrics import SCORING_CONFIDENCE, Matches
 from espalier.parallel import thread_map
+from espalier_edge.boxes import Detections
 from espalier_edge.bundle import Bundle
-from espalier_edge.detections import Detections
 from espalier_edge.predictor import Predictor
 
 

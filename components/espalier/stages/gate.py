@@ -33,10 +33,9 @@ def _answered_before(entry: Entry | None, question: dict[str, Any]) -> dict[str,
     """Asking again would only give chance another try. A champion keeps the decision that made it one."""
     if not entry:
         return None
-    decisions: list[dict[str, Any]] = entry.decisions
-    for past in reversed(decisions):
+    for past in reversed(entry.decisions):
         if question.items() <= past.items() or (entry.champion and past["verdict"] == "promote"):
-            return past
+            return dict(past)
     return None
 
 

@@ -7,14 +7,15 @@ from espalier.data.findings import save_findings, stop_on_errors
 from espalier.data.photo_store import PhotoStore
 from espalier.data.reading import read_sources
 from espalier.data.settings import DataSettings
-from espalier.data.sources import open_source
+from espalier.data.sources.opening import open_source
 from espalier_edge.files import write_json
 
 
 def run(data: DataSettings, tables: Path, photos: Path) -> None:
     reading = read_sources([open_source(location) for location in data.sources], data)
     stop_on_errors(reading.findings)
-    PhotoStore(photos).add(reading.dataset.images["photo"], reading.read_photo)
+    store = PhotoStore(photos)
+    store.add((photo, reading.read_photo(photo)) for photo in reading.places if photo not in store)
     reading.dataset.save(tables)
     save_findings(reading.findings, tables)
     write_json(tables / "losses.json", asdict(reading.losses))

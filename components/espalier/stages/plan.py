@@ -7,9 +7,10 @@ import torch
 from espalier.data.dataset import Dataset
 from espalier.data.photo_store import PhotoStore
 from espalier.models.checkpoint import Checkpoint
+from espalier.models.framing import framing_for
 from espalier.models.pretrained import WeightsError, from_ultralytics
 from espalier.models.settings import ModelSettings
-from espalier.models.spec import Spec, detection_cap, framing_for
+from espalier.models.spec import Spec, detection_cap
 from espalier_edge.errors import InputError
 from espalier_edge.files import read_json, sha256_of
 

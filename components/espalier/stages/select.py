@@ -7,6 +7,7 @@ from importlib.metadata import version as installed_version
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from pydantic_core import to_jsonable_python
 
 from espalier.data.dataset import Dataset
@@ -14,11 +15,11 @@ from espalier.data.examples import Example
 from espalier.data.photo_store import PhotoStore
 from espalier.evaluation.settings import SelectSettings
 from espalier.stages.outcome import NoCandidateError, failure_in
+from espalier.training.images import decode_images
 from espalier_edge.bundle import ONNX_FILE, SELF_TEST_FILE, Bundle, Manifest
 from espalier_edge.files import read_json, write_json
 from espalier_edge.photos import encode
 from espalier_edge.predictor import Predictor
-from espalier_edge.views import resize
 
 _LIBRARIES = ("espalier-vision", "torch", "ultralytics", "onnx", "onnxruntime")
 _LICENCE = "AGPL-3.0-only"
@@ -91,12 +92,10 @@ def _choose(leaderboard: dict[str, dict[str, Any]], margin: float) -> str:
 
 
 def _seal(path: Path, manifest: Manifest, model: bytes, examples: list[Example]) -> None:
-    """The self-test photo is a training photo with a usual number of objects, no larger than the model needs."""
-    labelled = sorted((example for example in examples if len(example.xyxy)), key=lambda e: len(e.xyxy))
-    photo = manifest.framing.decode(labelled[len(labelled) // 2].read())
-    scale = min(1, max(manifest.framing.width, manifest.framing.height) / max(photo.width, photo.height))
-    pixels = resize(photo.pixels, max(1, round(photo.width * scale)), max(1, round(photo.height * scale)))
-    files = {ONNX_FILE: model, SELF_TEST_FILE: encode(pixels, "PNG")}
+    """The self-test photo is the network's view of a training photo with a usual number of objects."""
+    labelled = sorted((example for example in examples if len(example.xyxy)), key=lambda example: len(example.xyxy))
+    images = decode_images([labelled[len(labelled) // 2]], manifest.framing)
+    files = {ONNX_FILE: model, SELF_TEST_FILE: encode(images.pixels[np.diff(images.offsets).argmax()], "PNG")}
     with tempfile.TemporaryDirectory() as scratch:
         draft = Bundle.write(Path(scratch, "bundle"), manifest, files)
         expected = Predictor(draft).predict(files[SELF_TEST_FILE]).detections

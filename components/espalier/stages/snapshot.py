@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 from espalier.data.settings import DataSettings
-from espalier.data.sources import open_source
+from espalier.data.sources.opening import open_source
 from espalier_edge.errors import InputError
 from espalier_edge.files import write_json
 

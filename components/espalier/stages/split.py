@@ -5,8 +5,9 @@ from pathlib import Path
 from espalier.data import splitting
 from espalier.data.dataset import SPLITS, Dataset
 from espalier.data.findings import save_findings
-from espalier.data.grouping import link_photos
+from espalier.data.grouping import group
 from espalier.data.ledger import History
+from espalier.data.photo_store import PhotoStore
 from espalier.data.settings import SplitSettings
 from espalier_edge.files import write_json
 
@@ -22,9 +23,8 @@ def run(
     test_set: Path,
 ) -> None:
     dataset, past = Dataset.load(tables), History(history)
-    ledger = past.ledger(split.ledger)
-    links = link_photos(splitting.known_photos(dataset, ledger), split)
-    result = splitting.split(dataset, links, ledger, split)
+    grouping = group(dataset, past.ledger(split.ledger), PhotoStore(photos).read, split)
+    result = splitting.split(dataset, grouping, split)
 
     past.record(split.ledger, result.ledger, result.dataset)
     for name, folder in zip(SPLITS, (train_set, val_set, test_set), strict=True):

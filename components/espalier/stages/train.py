@@ -27,6 +27,7 @@ def run(
     spec: Path,
     photos: Path,
     train_set: Path,
+    extra_set: Path,
     val_set: Path,
     checkpoint: Path,
     curves: Path,
@@ -38,7 +39,8 @@ def run(
         detector = Checkpoint.load(spec / "start").detector
     else:
         detector = Detector(plan.recipe, len(training.classes))
-    learner = Learner(detector, decode_images(training.examples(store.read), plan.framing), train, augment)
+    examples = training.examples(store.read) + Dataset.load(extra_set).examples(PhotoStore(extra_set).read)
+    learner = Learner(detector, decode_images(examples, plan.framing), train, augment)
     validator = Validator(validation.examples(store.read), validation.classes, plan)
 
     size = f"{plan.framing.width}x{plan.framing.height}"

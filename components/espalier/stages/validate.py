@@ -6,17 +6,27 @@ from espalier.console import console
 from espalier.data.dataset import SPLITS
 from espalier.data.findings import load_findings, save_findings, stop_on_errors, summarise
 from espalier.data.ledger import History
-from espalier.data.reading import Losses
 from espalier.data.settings import CheckSettings
+from espalier.data.source_reader import Losses
 from espalier.data.suite import run_suite
+from espalier.models.settings import ModelSettings
 from espalier_edge.files import read_json, write_json
 
 
-def run(checks: CheckSettings, tables: Path, history: Path, version: Path, validation: Path, approval: Path) -> None:
-    dataset = History(history).dataset(read_json(version / "version.json")["hash"])
+def run(
+    checks: CheckSettings,
+    model: ModelSettings,
+    tables: Path,
+    history: Path,
+    version: Path,
+    validation: Path,
+    approval: Path,
+) -> None:
+    past, current = History(history), read_json(version / "version.json")["hash"]
+    dataset = past.dataset(current)
     losses = Losses(**read_json(tables / "losses.json"))
     findings = load_findings(tables) + load_findings(version)
-    findings += run_suite(dataset, losses, checks, validation / "data_docs")
+    findings += run_suite(dataset, past.before(current), losses, checks, model, validation / "data_docs")
 
     save_findings(findings, validation)
     parts = {name: dataset.part(name) for name in SPLITS}

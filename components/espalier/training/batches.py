@@ -20,7 +20,7 @@ from torch import Tensor
 
 from espalier.training.images import Images
 from espalier.training.settings import AugmentSettings
-from espalier_edge.detections import areas
+from espalier_edge.boxes import areas
 from espalier_edge.views import PAD_GREY
 
 Reals = NDArray[np.float64]

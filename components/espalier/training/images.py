@@ -8,8 +8,11 @@ from numpy.typing import NDArray
 
 from espalier.data.examples import Example
 from espalier.parallel import thread_map
+from espalier_edge.boxes import areas, intersections
 from espalier_edge.photos import Pixels
 from espalier_edge.views import Floats, Framing, View
+
+_LEAST_VISIBLE_SHARE = 0.2
 
 
 @dataclass(frozen=True)
@@ -51,4 +54,8 @@ def decode_images(examples: Sequence[Example], framing: Framing) -> Images:
 
 
 def _labels_in(view: View, example: Example) -> tuple[Floats, NDArray[np.intp]]:
-    return view.to_input(example.xyxy), example.class_ids
+    """A tile keeps an object of which it shows a fair part, or which fills a fair part of it."""
+    window = np.array([view.window_xyxy], np.float32)
+    visible = intersections(example.xyxy, window)[:, 0]
+    kept = visible >= _LEAST_VISIBLE_SHARE * np.minimum(areas(example.xyxy), areas(window) / 4)
+    return view.to_input(example.xyxy[kept]), example.class_ids[kept]

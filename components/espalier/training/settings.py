@@ -48,6 +48,10 @@ class TrainSettings(Section):
 
 
 class AugmentSettings(Section):
+    balance: Share = 0.1
+    """Add altered copies of training photos until each class has this share of the commonest one's boxes."""
+    paste: Share = 0.0
+    """For this share of the training photos, add a copy with up to ten small objects pasted elsewhere in it."""
     mosaic: Share = 1.0
     """The share of images that are four photos joined. It is 0 for the last tenth of a run."""
     zoom: float = Field(default=0.5, ge=0, lt=1)

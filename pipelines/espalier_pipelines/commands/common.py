@@ -3,9 +3,14 @@
 import json
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
+
+if TYPE_CHECKING:
+    from espalier_pipelines.project import Project
+
+DATA_HELP = "Labelled photos: a folder, a zip or an s3:// prefix. Several are merged."
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON document; progress goes to standard error.")]
 Assignments = Annotated[
@@ -21,6 +26,24 @@ ProjectFolder = Annotated[
     ),
 ]
 BundleFolder = Annotated[Path, typer.Argument(metavar="BUNDLE", help="The bundle's folder.")]
+
+
+def changes_from(project: "Project | None", data: list[str] | None, assignments: list[str] | None) -> dict[str, Any]:
+    """The settings that a command line changes. Its paths are relative to where it was typed, not to the project."""
+    from espalier_pipelines.settings import parse_assignments
+
+    def portable(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: portable(item) for key, item in value.items()}
+        if isinstance(value, list):
+            return [portable(item) for item in value]
+        return project.portable(value) if project and value and isinstance(value, str) else value
+
+    changes = parse_assignments(assignments or [])
+    if data:
+        changes["data.source"] = data if len(data) > 1 else data[0]
+    paths = ("data.source", "weights", "registry.folder")
+    return {key: portable(value) if key.startswith(paths) else value for key, value in changes.items()}
 
 
 def print_json(document: object) -> None:

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from espalier_edge.errors import BAD_INPUT_STATUS, InputError
-from espalier_pipelines.commands.common import AsJson, Assignments, BundleFolder, print_json, print_table
+from espalier_pipelines.commands.common import AsJson, Assignments, BundleFolder, changes_from, print_json, print_table
 
 _PUBLISHED_INPUT = 640
 
@@ -72,13 +72,13 @@ def evaluate(
     from espalier.console import console
     from espalier.data.findings import stop_on_errors, summarise
     from espalier.data.reading import read_sources
-    from espalier.data.sources import open_source
+    from espalier.data.sources.opening import open_source
     from espalier.evaluation.scoring import score
     from espalier_edge.bundle import Bundle
-    from espalier_pipelines.settings import parse_assignments, validate, with_changes
+    from espalier_pipelines.settings import from_changes
 
     model = Bundle.open(bundle)
-    settings = validate(with_changes({}, parse_assignments(assignments or [])), "the command line")
+    settings = from_changes(changes_from(None, [data], assignments))
     reading = read_sources([open_source(data)], settings.data)
     stop_on_errors(reading.findings)
     if reading.findings:
@@ -87,7 +87,7 @@ def evaluate(
     if not set(dataset.classes) & set(model.manifest.classes):
         raise InputError(
             f"{data} has the classes {dataset.classes}, and {bundle} knows {model.manifest.classes}. "
-            "Give them the same names."
+            "Match their names with -S data.classes.OLD=NEW."
         )
     scores = score(model, dataset.examples(reading.read_photo), dataset.classes)
     if as_json:

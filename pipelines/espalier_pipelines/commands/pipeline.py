@@ -2,17 +2,13 @@
 
 import tempfile
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 from espalier_edge.errors import InputError
-from espalier_pipelines.commands.common import AsJson, Assignments, ProjectFolder, print_json
+from espalier_pipelines.commands.common import DATA_HELP, AsJson, Assignments, ProjectFolder, changes_from, print_json
 
-if TYPE_CHECKING:
-    from espalier_pipelines.project import Project
-
-_DATA_HELP = "The labelled photos."
 _BUDGET_HELP = "How long the run may take, as in 90s, 15m or 1h30m."
 
 
@@ -36,24 +32,24 @@ def demo(
 
 def init(
     folder: Annotated[Path, typer.Argument(metavar="DIR")],
-    data: Annotated[str | None, typer.Option(metavar="PATH", help=_DATA_HELP)] = None,
+    data: Annotated[list[str] | None, typer.Option(metavar="PATH", help=DATA_HELP)] = None,
     assignments: Assignments = None,
 ) -> None:
     """Make a project: git, DVC, params.yaml and dvc.yaml."""
-    from espalier.data.sources import open_source
+    from espalier.data.sources.opening import open_source
     from espalier_pipelines.project import Project
 
     project = Project.at(folder)
-    if data is not None:
-        open_source(data)
-    settings = project.prepare(_changes(project, data, assignments))
+    for location in data or []:
+        open_source(location)
+    settings = project.prepare(changes_from(project, data, assignments))
     if settings.data.source == "data/raw":
         project.resolve("data/raw").mkdir(parents=True, exist_ok=True)
     print(f"{project.folder} is ready, with its data in {settings.data.source}. Run `espalier run` there.")
 
 
 def run(
-    data: Annotated[str | None, typer.Argument(help=f"{_DATA_HELP} By default the project's.")] = None,
+    data: Annotated[list[str] | None, typer.Argument(help=f"{DATA_HELP} By default the project's.")] = None,
     project: ProjectFolder = None,
     budget: Annotated[str | None, typer.Option(help=_BUDGET_HELP)] = None,
     recipe: Annotated[list[str] | None, typer.Option(metavar="NAME", help="A candidate. May be repeated.")] = None,
@@ -66,7 +62,7 @@ def run(
     from espalier_pipelines.running import run
 
     place = Project.at(project)
-    changes = _changes(place, data, assignments) | ({"recipes": recipe} if recipe else {})
+    changes = changes_from(place, data, assignments) | ({"recipes": recipe} if recipe else {})
     if "data.source" not in changes and not place.exists() and not place.resolve("data/raw").exists():
         raise InputError(f"{place.folder} is not a project yet. Name your photos: `espalier run DATA`.")
     _print_summary(run(place, changes, None if budget is None else parse_duration(budget)), as_json)
@@ -83,21 +79,6 @@ def report(project: ProjectFolder = None, as_json: AsJson = False) -> None:
     if not summary.exists():
         raise InputError(f"No run has finished in {folder}. Start one with `espalier run`.")
     _print_summary(read_json(summary), as_json)
-
-
-def _changes(project: "Project", data: str | None, assignments: list[str] | None) -> dict[str, Any]:
-    """The settings that a command line changes. Its paths are relative to where it was typed."""
-    from espalier_pipelines.settings import parse_assignments
-
-    changes = parse_assignments(assignments or []) | ({} if data is None else {"data.source": data})
-
-    def portable(value: Any) -> Any:
-        if isinstance(value, dict):
-            return {key: portable(item) for key, item in value.items()}
-        return project.portable(value) if value and isinstance(value, str) else value
-
-    paths = ("data.source", "weights", "registry.folder")
-    return {key: portable(value) if key.startswith(paths) else value for key, value in changes.items()}
 
 
 def _print_summary(summary: dict[str, Any], as_json: bool) -> None:

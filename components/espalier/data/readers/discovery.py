@@ -6,13 +6,13 @@ from typing import Any
 
 from espalier.data.findings import Finding
 from espalier.data.pairing import PhotoIndex
-from espalier.data.readers import coco, voc, yolo
+from espalier.data.readers import coco, cvat, label_studio, labelme, voc, yolo
 from espalier.data.readers.documents import parse_json, parse_text, parse_xml
 from espalier.data.readers.legends import Legends
 from espalier.data.readers.sheet import MALFORMED, LabelFileError, Sheet, reason_for
-from espalier.data.sources import Source, suffix_of
+from espalier.data.sources.base import Source, suffix_of
 
-FORMATS = "YOLO, Pascal VOC or COCO"
+FORMATS = "YOLO, Pascal VOC, COCO, CVAT XML, Label Studio JSON or LabelMe"
 
 
 def read_sheets(source: Source, photos: PhotoIndex, findings: list[Finding]) -> list[Sheet]:
@@ -29,9 +29,9 @@ def read_sheets(source: Source, photos: PhotoIndex, findings: list[Finding]) -> 
 def _sheets_in(name: str, source: Source, photos: PhotoIndex, legends: Legends) -> list[Sheet]:
     match suffix_of(name):
         case ".xml":
-            return _first_reader_of(name, parse_xml(source.read(name)), voc)
+            return _first_reader_of(name, parse_xml(source.read(name)), voc, cvat)
         case ".json":
-            return _first_reader_of(name, parse_json(source.read(name)), coco)
+            return _first_reader_of(name, parse_json(source.read(name)), coco, labelme, label_studio)
         case ".txt":
             data = source.read(name)
             if photos.has_namesake(name) or yolo.looks_like_labels(data):

@@ -8,7 +8,7 @@ from espalier.data.findings import Finding
 from espalier.data.readers.documents import parse_json, parse_text, parse_yaml
 from espalier.data.readers.sheet import MALFORMED, LabelFileError, class_name
 from espalier.data.readers.yolo import Legend
-from espalier.data.sources import Source, suffix_of
+from espalier.data.sources.base import Source, suffix_of
 
 _NOTES = "notes.json"
 _NAME_LISTS = ("classes.txt", "labels.txt", "_darknet.labels")

@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -49,10 +49,12 @@ class Sheet:
     relative: bool = False
     declared_size: tuple[int, int] | None = None
     split: str | None = None
+    other_reference: str | None = None  # tried if no photo has the first
+    embedded_photo: Callable[[bytes], bytes] | None = None  # takes the photo out of the label file
     shapes: list[Shape] = field(default_factory=list)
     remarks: list[Remark] = field(default_factory=list)
     outlines: int = 0
-    unread_rows: int = 0
+    hidden: int = 0
 
     def add_box(self, label: object, xyxy: Iterable[Any], line: int | None = None) -> None:
         x1, y1, x2, y2 = numbers(xyxy)
@@ -64,13 +66,16 @@ class Sheet:
         self.add_box(label, (min(xs), min(ys), max(xs), max(ys)), line)
         self.outlines += 1
 
+    def skip(self, kind: str, label: object, line: int | None = None) -> None:
+        message = f"The {kind} labelled {label!r} in {self.reference} was left out: it gives no box."
+        self.remarks.append(Remark("not_a_box", message, line))
+
     @contextmanager
     def row(self, name: str, line: int | None = None) -> Iterator[None]:
         """Read one object. If it is malformed, it alone is lost, and reported."""
         try:
             yield
         except MALFORMED as error:
-            self.unread_rows += 1
             message = f"{name} was left out: {reason_for(error)}. Correct it or delete it."
             self.remarks.append(Remark("bad_row", message, line))
 

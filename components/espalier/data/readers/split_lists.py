@@ -5,7 +5,7 @@ import posixpath
 from espalier.data.pairing import PhotoIndex
 from espalier.data.readers.documents import parse_text, parse_yaml
 from espalier.data.readers.sheet import LabelFileError, split_named_by
-from espalier.data.sources import Source, suffix_of
+from espalier.data.sources.base import Source, suffix_of
 
 
 def listed_splits(source: Source, photos: PhotoIndex) -> dict[str, set[str]]:

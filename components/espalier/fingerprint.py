@@ -1,4 +1,4 @@
-"""A hash of the code that a stage can reach, so that an upgrade reruns what it changed and no more."""
+"""A hash of the code that a module can reach, so that an upgrade redoes what it changed and no more."""
 
 import ast
 import hashlib
