@@ -62,7 +62,8 @@ def near_identical(reading: Reading) -> np.ndarray:
         cv2.cvtColor(decode(reading.read_photo(photo)).pixels, cv2.COLOR_RGB2GRAY)
         for photo in reading.dataset.images["photo"]
     )
-    return np.corrcoef([cv2.resize(grey, (32, 32), interpolation=cv2.INTER_AREA).ravel() for grey in greys]) > 0.99
+    with np.errstate(invalid="ignore"):  # a black frame correlates with nothing
+        return np.corrcoef([cv2.resize(grey, (32, 32), interpolation=cv2.INTER_AREA).ravel() for grey in greys]) > 0.99
 
 
 def main(data: Path) -> None:

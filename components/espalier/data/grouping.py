@@ -12,7 +12,7 @@ from espalier.data.copies.search import Match, find_matches
 from espalier.data.dataset import CORNERS, Dataset
 from espalier.data.links import Indices, Links, pattern_keys
 from espalier.data.settings import SplitSettings
-from espalier.data.survey import Survey, examine
+from espalier.data.survey import Survey
 from espalier_edge.errors import InputError
 from espalier_edge.views import Floats
 
@@ -81,7 +81,7 @@ def _matches(dataset: Dataset, photos: pd.Series, read: Callable[[str], bytes]) 
         return np.asarray(relative[starts[rows[position]] : starts[rows[position] + 1]])
 
     with Survey() as survey:
-        survey.fill(hashes, lambda position: examine(read(hashes[position])))
+        survey.add(hashes, lambda position: read(hashes[position]))
         found = find_matches(len(hashes), lambda position: survey.signature(hashes[position]), boxes_of)
     return [Match(rows[first], rows[second], likeness) for first, second, likeness in found]
 

@@ -18,7 +18,7 @@ from espalier.data.readers.sheet import Shape, Sheet, split_named_by
 from espalier.data.readers.split_lists import listed_splits
 from espalier.data.settings import DataSettings
 from espalier.data.sources.base import Source
-from espalier.data.survey import Facts, Survey, examine
+from espalier.data.survey import Facts, Survey
 
 _LOST_BOX_KINDS = frozenset({"bad_row", "box_outside", "box_without_area"})
 
@@ -62,7 +62,7 @@ class SourceReader:
         listed = listed_splits(source, index)
         names = [name for name in sorted(self._hashes) if name in sheets or self._keeps_unlabelled(name)]
         with Survey() as survey:
-            survey.fill([self._hashes[name] for name in names], lambda position: examine(self._read(names[position])))
+            survey.add([self._hashes[name] for name in names], lambda position: self._read(names[position]))
             for name in names:
                 own, facts = sheets.pop(name, []), survey.facts(self._hashes[name])
                 shapes = self._boxes(name, facts, own)

@@ -1,10 +1,12 @@
 """What decoding a photo tells about it. Each photo is decoded once, whatever it is called."""
 
 import json
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import cv2
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from espalier.data.copies.signature import WORKING_SIDE, Signature, sign, working_grey
 from espalier.data.memo import Memo
@@ -22,10 +24,16 @@ class Facts(NamedTuple):
 
 
 class Survey(Memo):
-    """Keyed on a photo's hash, and filled with `examine`."""
+    """Keyed on a photo's hash."""
 
     def __init__(self) -> None:
         super().__init__(f"survey-{fingerprint(__name__)[:16]}")
+
+    def add(self, photos: Sequence[str], read: Callable[[int], bytes]) -> None:
+        """`read` gives the bytes of the photo at a position."""
+        # Each core has its own photo. BLAS's pool would only spin, and halve the speed.
+        with threadpool_limits(1, "blas"):
+            self.fill(photos, lambda position: _examine(read(position)))
 
     def facts(self, photo: str) -> Facts:
         return Facts(*json.loads(self[photo].partition(b"\n")[0]))
@@ -34,7 +42,7 @@ class Survey(Memo):
         return Signature.unpack(self[photo].partition(b"\n")[2])
 
 
-def examine(data: bytes) -> bytes:
+def _examine(data: bytes) -> bytes:
     try:
         photo = decode(data, within(WORKING_SIDE))
     except PhotoError as error:

@@ -23,7 +23,7 @@ _PAIRS_PER_PHOTO = 6
 _LOOK_ALIKES = 4
 _LEAST_LIKENESS = 0.65
 _PAIRS_AT_ONCE = 2**14
-_MATCHES_AT_ONCE = 2**20
+_MATCHES_AT_ONCE = 2**18
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -55,14 +55,17 @@ def _partners(codes: NDArray[np.uint64], owners: NDArray[np.int32]) -> NDArray[n
     partners = np.full(len(codes), -1, np.int32)
     distances = np.full(len(codes), _MOST_DIFFERING_BITS + 1, np.uint8)
     place_bits = len(codes).bit_length()
+    table, place_mask = np.empty_like(codes), np.uint64((1 << place_bits) - 1)
     random = np.random.default_rng(0)
     for _ in range(_HASH_TABLES):
         mask = np.uint64(sum(1 << int(bit) for bit in random.permutation(_STEADY_BITS)[: max(16, place_bits + 3)]))
         # With its place in the low bits, a plain sort orders the codes, several times quicker than an argsort.
-        table = (codes & mask) * _MIXER >> place_bits << place_bits
+        np.bitwise_and(codes, mask, out=table)
+        table *= _MIXER
+        table &= ~place_mask
         table |= np.arange(len(codes), dtype=np.uint32)
         table.sort()
-        places = (table & np.uint64((1 << place_bits) - 1)).astype(np.int32)
+        places = table.astype(np.int32) & np.int32(place_mask)
         table >>= place_bits
         for gap in (1, 2, 3):
             (met,) = np.nonzero(table[:-gap] == table[gap:])
