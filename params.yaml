@@ -43,7 +43,7 @@ augment:
 train:
   steps: null
   epochs: null
-  batch: 16
+  batch: null
   learning_rate: 0.002
   weight_decay: 0.025
   patience: 10
@@ -51,6 +51,12 @@ train:
   device: auto
   precision: auto
   threads: null
+  processes: 1
+  capture: true
+  compile: null
+resume:
+  folder: outputs/resume
+  seconds: 60.0
 select:
   margin: 0.01
 gate:

@@ -10,9 +10,10 @@
 #    previous_history: str [Default: '']
 #    previous_photos: str [Default: '']
 #    registry: str [Default: '{"folder": "registry", "model": "detector"}']
+#    resume: str [Default: '{"folder": "outputs/resume", "seconds": 60.0}']
 #    select: str [Default: '{"margin": 0.01}']
 #    split: str [Default: '{"val": 0.15, "test": 0.15, "group_pattern": null, "find_copies": true, "supplied": "mend", "ledger": "main", "seed": 0}']
-#    train: str [Default: '{"steps": null, "epochs": null, "batch": 16, "learning_rate": 0.002, "weight_decay": 0.025, "patience": 10, "seed": 0, "device": "auto", "precision": "auto", "threads": null}']
+#    train: str [Default: '{"steps": null, "epochs": null, "batch": null, "learning_rate": 0.002, "weight_decay": 0.025, "patience": 10, "seed": 0, "device": "auto", "precision": "auto", "threads": null, "processes": 1, "capture": true, "compile": null}']
 #    weights: str [Default: '{}']
 components:
   comp-augment-stage:
@@ -413,6 +414,8 @@ components:
       parameters:
         augment:
           parameterType: STRING
+        resume:
+          parameterType: STRING
         slot:
           parameterType: STRING
         train:
@@ -776,10 +779,10 @@ deploymentSpec:
 
           '
         - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
-          \ *\n\ndef train_stage(slot: str, train: str, augment: str, spec: Input[Artifact],\
-          \ photos: Input[Artifact], train_set: Input[Artifact], extra_set: Input[Artifact],\
-          \ val_set: Input[Artifact], checkpoint: Output[Artifact], curves: Output[Artifact]):\n\
-          \    arguments = dict(locals())\n    from espalier_pipelines.kubeflow_stage\
+          \ *\n\ndef train_stage(slot: str, train: str, augment: str, resume: str,\
+          \ spec: Input[Artifact], photos: Input[Artifact], train_set: Input[Artifact],\
+          \ extra_set: Input[Artifact], val_set: Input[Artifact], checkpoint: Output[Artifact],\
+          \ curves: Output[Artifact]):\n    arguments = dict(locals())\n    from espalier_pipelines.kubeflow_stage\
           \ import run_stage\n    run_stage('train', arguments)\n\n"
         image: espalier:latest
     exec-validate-stage:
@@ -1224,11 +1227,18 @@ root:
           parameters:
             augment:
               componentInputParameter: augment
+            resume:
+              componentInputParameter: resume
             slot:
               runtimeValue:
                 constant: yolo11n
             train:
               componentInputParameter: train
+        retryPolicy:
+          backoffDuration: 0s
+          backoffFactor: 2.0
+          backoffMaxDuration: 3600s
+          maxRetryCount: 3
         taskInfo:
           name: train yolo11n
       validate-stage:
@@ -1300,6 +1310,10 @@ root:
         defaultValue: '{"folder": "registry", "model": "detector"}'
         isOptional: true
         parameterType: STRING
+      resume:
+        defaultValue: '{"folder": "outputs/resume", "seconds": 60.0}'
+        isOptional: true
+        parameterType: STRING
       select:
         defaultValue: '{"margin": 0.01}'
         isOptional: true
@@ -1310,9 +1324,10 @@ root:
         isOptional: true
         parameterType: STRING
       train:
-        defaultValue: '{"steps": null, "epochs": null, "batch": 16, "learning_rate":
+        defaultValue: '{"steps": null, "epochs": null, "batch": null, "learning_rate":
           0.002, "weight_decay": 0.025, "patience": 10, "seed": 0, "device": "auto",
-          "precision": "auto", "threads": null}'
+          "precision": "auto", "threads": null, "processes": 1, "capture": true, "compile":
+          null}'
         isOptional: true
         parameterType: STRING
       weights:

@@ -67,6 +67,7 @@ def _key(recipe: str, settings: Settings) -> str:
     """All that sets a step's cost, found without the seconds that importing torch takes."""
     train = settings.train
     hardware = [processor_name(), train.threads or usable_cores(), train.device, train.precision]
+    hardware += [train.processes, train.capture]
     if shutil.which("nvidia-smi"):
         query = ["nvidia-smi", "--query-gpu=name", "--format=csv,noheader"]
         hardware += subprocess.run(query, capture_output=True, text=True, check=False).stdout.splitlines()

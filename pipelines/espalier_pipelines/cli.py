@@ -25,6 +25,7 @@ for command in (
     models.predict,
     models.evaluate,
     pipeline.report,
+    pipeline.gc,
 ):
     app.command()(command)
 app.add_typer(registry.app, name="registry")

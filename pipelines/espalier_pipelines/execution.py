@@ -49,7 +49,7 @@ def execute(stage: Stage, settings: Settings, folders: Folders, slot: str = "") 
 
 def _call(stage: Stage, settings: Settings, folders: Folders, slot: str) -> None:
     run = importlib.import_module(stage.module).run
-    arguments = {name: getattr(settings, name) for name in stage.settings}
+    arguments = {name: getattr(settings, name) for name in stage.sections}
     arguments |= {name: folders[name] for name in stage.inputs + stage.makes}
     if "slot" in inspect.signature(run).parameters:
         arguments["slot"] = slot

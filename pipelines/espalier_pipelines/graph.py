@@ -12,12 +12,14 @@ STORE = Path("store")
 class Stage:
     """Calls `run` of `espalier.stages.<name>` with its settings sections and its folders, each by name.
 
+    `hints` are settings that cannot change the result, and so rerun nothing.
     `after` are inputs that only order or invalidate the stage, and are not passed. `carries` are outputs that
     start from what the last run left. A stage outside the slots gets a slot's output as a mapping by slot.
     """
 
     name: str
     settings: tuple[str, ...] = ()
+    hints: tuple[str, ...] = ()
     inputs: tuple[str, ...] = ()
     after: tuple[str, ...] = ()
     outputs: tuple[str, ...] = ()
@@ -28,6 +30,10 @@ class Stage:
     @property
     def module(self) -> str:
         return f"espalier.stages.{self.name}"
+
+    @property
+    def sections(self) -> tuple[str, ...]:
+        return self.settings + self.hints
 
     @property
     def needs(self) -> tuple[str, ...]:
@@ -77,6 +83,7 @@ BUILD = (
     Stage(
         "train",
         settings=("train", "augment"),
+        hints=("resume",),
         inputs=("spec", "photos", "train_set", "extra_set", "val_set"),
         outputs=("checkpoint", "curves"),
         per_slot=True,

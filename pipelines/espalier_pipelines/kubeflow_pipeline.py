@@ -18,6 +18,8 @@ from espalier_pipelines.settings import Settings
 
 DEFAULT_IMAGE = "espalier:latest"
 
+_RETRIES = 3
+
 
 def build_pipeline(settings: Settings, image: str = DEFAULT_IMAGE) -> Any:
     """The image must hold Espalier, and see the data and the registry at the paths in the settings."""
@@ -40,6 +42,8 @@ def build_pipeline(settings: Settings, image: str = DEFAULT_IMAGE) -> Any:
                 task = components[stage.name](**arguments, slot=slot)
                 # Kubeflow's cache is keyed on arguments, and knows nothing of what the data or the code holds.
                 task.set_caching_options(False).set_display_name(f"{stage.name} {slot}".strip())
+                if "resume" in stage.hints:
+                    task.set_retry(_RETRIES)
                 tasks[stage.name, slot] = task
 
     espalier.__signature__ = inspect.Signature(  # type: ignore[attr-defined]
@@ -59,7 +63,7 @@ def compile_pipeline(settings: Settings, image: str, output: Path) -> None:
 
 
 def _parameters(stage: Stage) -> list[str]:
-    return [*stage.settings, *map(previous_name, stage.carries)]
+    return [*stage.sections, *map(previous_name, stage.carries)]
 
 
 def _inputs(stage: Stage, slots: list[str], slot: str = "") -> dict[str, tuple[str, str]]:

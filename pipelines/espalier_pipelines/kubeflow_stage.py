@@ -30,7 +30,7 @@ def run_stage(name: str, arguments: dict[str, Any]) -> None:
 
 def _run(name: str, arguments: dict[str, Any]) -> None:
     stage = STAGES[name]
-    sections = {section: json.loads(arguments[section]) for section in stage.settings}
+    sections = {section: json.loads(arguments[section]) for section in stage.sections}
     settings = validate(sections, "the pipeline's parameters")
     folders = {
         artifact: (

@@ -1,11 +1,14 @@
 """A project: a git and DVC repository that holds `params.yaml` and `dvc.yaml`."""
 
+import contextlib
 import shutil
 import subprocess
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+from filelock import FileLock, Timeout
 
 from espalier.data.sources.bucket import S3_SCHEME
 from espalier_edge.errors import InputError
@@ -75,6 +78,20 @@ class Project:
         if not (self.folder / ".dvc").exists() or not (self.folder / ".git").exists():
             self._make_repository()
         return settings
+
+    @contextlib.contextmanager
+    def entered(self) -> Iterator[None]:
+        """Work in the project's folder, as the only Espalier that does."""
+        lock = FileLock(self.folder / ".dvc" / "tmp" / "espalier.lock")
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            raise InputError(f"Another run is using {self.folder}. Wait for it, or name another project.") from None
+        try:
+            with contextlib.chdir(self.folder):
+                yield
+        finally:
+            lock.release()
 
     def _check_place(self, settings: Settings) -> None:
         for source in settings.data.sources:

@@ -1,11 +1,8 @@
 """`espalier run`: pin what varies, build with DVC, then release."""
 
-import contextlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
-
-from filelock import FileLock, Timeout
 
 from espalier.data.sources.opening import open_source
 from espalier.stages.outcome import failure_in
@@ -28,7 +25,7 @@ def run(project: Project, changes: Mapping[str, Any], budget_seconds: float | No
     if not (project.folder / ".dvc").exists():
         project.prepare(changes)
 
-    with _alone_in(project):
+    with project.entered():
         settings = project.prepare(changes)
         if budget_seconds:
             settings = project.prepare({"train.steps": steps_within(budget_seconds, timings_for(settings))})
@@ -37,20 +34,6 @@ def run(project: Project, changes: Mapping[str, Any], budget_seconds: float | No
         for stage in RELEASE:
             execute(stage, settings, project_folders(stage, settings.recipes))
         return dict(read_json(location("report") / "summary.json"))
-
-
-@contextlib.contextmanager
-def _alone_in(project: Project) -> Iterator[None]:
-    lock = FileLock(project.folder / ".dvc" / "tmp" / "espalier.lock")
-    try:
-        lock.acquire(blocking=False)
-    except Timeout:
-        raise InputError(f"Another run is using {project.folder}. Wait for it, or name another project.") from None
-    try:
-        with contextlib.chdir(project.folder):
-            yield
-    finally:
-        lock.release()
 
 
 def _retry_failures(settings: Settings) -> None:

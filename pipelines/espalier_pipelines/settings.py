@@ -18,7 +18,7 @@ from espalier.evaluation.settings import GateSettings, SelectSettings
 from espalier.models.settings import ModelSettings, RecipeName
 from espalier.registry.settings import RegistrySettings
 from espalier.section import Section
-from espalier.training.settings import AugmentSettings, TrainSettings
+from espalier.training.settings import AugmentSettings, ResumeSettings, TrainSettings
 from espalier_edge.errors import InputError
 
 PARAMS_FILE = "params.yaml"
@@ -37,6 +37,7 @@ class Settings(Section):
     model: ModelSettings = ModelSettings()
     augment: AugmentSettings = AugmentSettings()
     train: TrainSettings = TrainSettings()
+    resume: ResumeSettings = ResumeSettings()
     select: SelectSettings = SelectSettings()
     gate: GateSettings = GateSettings()
     registry: RegistrySettings = RegistrySettings()

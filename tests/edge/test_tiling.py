@@ -59,7 +59,7 @@ def test_training_tiles_carry_the_labels_of_what_they_show():
     images = decode_images([example], FRAMING)
     assert len(images) > 4
     assert len(images.xyxy) > len(xyxy)
-    for image, start, end in zip(images.pixels, images.offsets, images.offsets[1:], strict=False):
+    for image, start, end in zip(images.read(range(len(images))), images.offsets, images.offsets[1:], strict=False):
         assert (
             np.abs(images.xyxy[start:end, None] - blobs(image)[0].T).max(axis=2).min(axis=1, initial=1).max(initial=0)
             <= 1

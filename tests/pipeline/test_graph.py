@@ -18,7 +18,7 @@ def test_the_generated_files_are_current():
 @pytest.mark.parametrize("stage", STAGES.values(), ids=STAGES)
 def test_a_stage_takes_what_the_graph_gives_it(stage):
     signature = inspect.signature(importlib.import_module(stage.module).run)
-    given = {*stage.settings, *stage.inputs, *stage.makes} | ({"slot"} & signature.parameters.keys())
+    given = {*stage.sections, *stage.inputs, *stage.makes} | ({"slot"} & signature.parameters.keys())
     assert signature.bind(**dict.fromkeys(given)).arguments
 
 

@@ -15,8 +15,8 @@ STILL = AugmentSettings(mosaic=0, zoom=0, shift=0, mirror=False, **NO_COLOUR)
 
 def images_of(pixels, xyxy, class_ids):
     """Each image has the same number of boxes."""
-    offsets = np.arange(len(pixels) + 1) * (len(xyxy) // len(pixels))
-    return Images(np.asarray(pixels), np.asarray(xyxy, np.float32), np.asarray(class_ids), offsets)
+    per_image = (np.split(np.asarray(rows), len(pixels)) for rows in (xyxy, class_ids))
+    return Images(zip(pixels, *per_image, strict=True))
 
 
 def blocks(width, height):
@@ -30,9 +30,10 @@ def blocks(width, height):
     return images_of(pixels, xyxy, np.arange(6) % 3)
 
 
-def batch(images, settings, step=0, size=6, seed=0):
-    plan = BatchPlanner(images, settings, size, seed).plan(step, mosaic=True)
-    return render(torch.from_numpy(images.pixels), plan), plan
+def batch(images, settings, step=0, size=6, seed=0, **options):
+    plan, cells = BatchPlanner(images, settings, size, seed, **options).plan(step, mosaic=True)
+    pixels = images.read(np.arange(len(images)) if options.get("resident") else cells)
+    return render(torch.from_numpy(pixels), plan), plan
 
 
 @given(st.integers(0, 10**6), st.sampled_from([(64, 64), (96, 64)]), st.booleans(), st.sampled_from([0, 1]))
@@ -65,6 +66,14 @@ def test_a_batch_depends_on_the_seed_and_the_step_alone():
     assert torch.equal(first, again)
     assert not torch.equal(first, later)
     assert not torch.equal(first, reseeded)
+
+
+@pytest.mark.parametrize("mosaic", [0, 1])
+def test_resident_streamed_and_shared_out_batches_are_equal(mosaic):
+    images, settings = blocks(64, 64), AugmentSettings(mosaic=mosaic, top_down=True)
+    whole, _ = batch(images, settings)
+    assert torch.equal(batch(images, settings, resident=True)[0], whole)
+    assert torch.equal(batch(images, settings, part=slice(1, None, 2))[0], whole[1::2])
 
 
 def test_no_label_of_a_dense_tray_is_dropped():

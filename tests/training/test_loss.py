@@ -8,7 +8,7 @@ from torch._subclasses import FakeTensorMode
 from espalier.models.detector import Detector, HeadOutput
 from espalier.training import assigner
 from espalier.training.assigner import Labels
-from espalier.training.loss import DetectionLoss, one_to_many_share
+from espalier.training.loss import DetectionLoss
 
 WIDTH, HEIGHT, CLASSES = 160, 128, 3
 CPU = torch.device("cpu")
@@ -60,7 +60,7 @@ def test_loss_and_gradients_agree_with_ultralytics(name, counts, pairs_at_once, 
     images, labels = torch.rand(len(counts), 3, HEIGHT, WIDTH), random_labels(counts, places=48)
 
     expected, _ = reference({"img": images, **ultralytics_batch(labels)})
-    actual = DetectionLoss(detector, WIDTH, HEIGHT, CPU)(detector(images), labels, one_to_many_share(0)) * len(counts)
+    actual = DetectionLoss(detector, WIDTH, HEIGHT, CPU)(detector(images), labels, 0.8) * len(counts)
     expected.sum().backward()
     actual.sum().backward()
 

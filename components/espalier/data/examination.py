@@ -11,7 +11,6 @@ from espalier.data.reading import Reading, read_sources
 from espalier.data.settings import CheckSettings, DataSettings, SplitSettings
 from espalier.data.sources.base import Source
 from espalier.data.splitting import split
-from espalier.data.suite import run_suite
 from espalier.models.settings import ModelSettings
 
 
@@ -40,6 +39,9 @@ def examine(
         return past[1].read(photo) if past and photo not in reading.places else reading.read_photo(photo)
 
     result = split(reading.dataset, group(reading.dataset, ledger, read, splitting), splitting)
+    # Imported late, so that great-expectations' few hundred megabytes do not add to the peak of grouping.
+    from espalier.data.suite import run_suite
+
     previous = past[0].before(result.dataset.hash()) if past else None
     # A few photos can be checked and converted, though they are too few to train on.
     unmet = [

@@ -43,16 +43,13 @@ class PhotoIndex:
         # Frame numbers can recur in thousands of folders; the usual layouts need no search through them.
         direct = (posixpath.join(near, written).rstrip("/"), "images".join(near.rsplit("labels", 1)))
         choices = [folder for folder in direct[: 1 if written else 2] if folder in folders][:1] or folders
-        fits = {
-            folder: (
-                _shared_tail(written, folder),
-                _nearness(near, folder, split),
-                folder.count("/") == near.count("/"),
-            )
-            for folder in choices
-        }
+        fits = {folder: (_shared_tail(written, folder), _nearness(near, folder, split)) for folder in choices}
         best = max(fits.values())
-        names = [name for folder, fit in fits.items() if fit == best for name in folders[folder]]
+        tied = sorted(folder for folder, fit in fits.items() if fit == best)
+        # A bare name means the photo in a folder, rather than its namesakes further down.
+        if all(folder.startswith(posixpath.join(tied[0], "")) for folder in tied[1:]):
+            tied = tied[:1]
+        names = [name for folder in tied for name in folders[folder]]
         return best[1], _closest_spelling(posixpath.basename(reference), names)
 
 

@@ -23,7 +23,7 @@ def run(spec: Path, checkpoint: Path, photos: Path, val_set: Path, exported: Pat
     framing = plan.framing
     model = to_onnx(trained.detector, framing.width, framing.height)
     images = decode_images(spread(dataset.examples(PhotoStore(photos).read), _PARITY_PHOTOS), framing)
-    gaps = check_parity(trained.detector, model, list(images.pixels[:_PARITY_PHOTOS]))
+    gaps = check_parity(trained.detector, model, list(next(images.in_chunks(_PARITY_PHOTOS))))
 
     manifest = Manifest(
         recipe=plan.recipe,

@@ -95,7 +95,7 @@ def _seal(path: Path, manifest: Manifest, model: bytes, examples: list[Example])
     """The self-test photo is the network's view of a training photo with a usual number of objects."""
     labelled = sorted((example for example in examples if len(example.xyxy)), key=lambda example: len(example.xyxy))
     images = decode_images([labelled[len(labelled) // 2]], manifest.framing)
-    files = {ONNX_FILE: model, SELF_TEST_FILE: encode(images.pixels[np.diff(images.offsets).argmax()], "PNG")}
+    files = {ONNX_FILE: model, SELF_TEST_FILE: encode(images.read(np.diff(images.offsets).argmax())[0], "PNG")}
     with tempfile.TemporaryDirectory() as scratch:
         draft = Bundle.write(Path(scratch, "bundle"), manifest, files)
         expected = Predictor(draft).predict(files[SELF_TEST_FILE]).detections

@@ -43,37 +43,57 @@ class BatchPlan(NamedTuple):
     xyxy: Tensor  # B, 4, M
     class_ids: Tensor  # B, M; -1 in unused places
 
-    def to(self, device: torch.device) -> "BatchPlan":
-        return BatchPlan(*(part if part is None else part.to(device, non_blocking=True) for part in self))  # type: ignore[arg-type]
-
 
 class BatchPlanner:
-    def __init__(self, images: Images, settings: AugmentSettings, batch: int, seed: int) -> None:
+    """Plans `part` of each batch. Rows point into all the images if they are `resident`, else into the cells'."""
+
+    def __init__(
+        self,
+        images: Images,
+        settings: AugmentSettings,
+        batch: int,
+        seed: int,
+        *,
+        part: slice = slice(None),
+        resident: bool = False,
+        coarse_padding: bool = False,
+    ) -> None:
         self._images = images
         self._settings = settings
         self._batch = batch
         self._seed = seed
+        self._part = part
+        self._resident = resident
+        self._coarse_padding = coarse_padding
         self._size = np.array([images.width, images.height])
         self._transposes = settings.top_down and images.width == images.height
 
-    def plan(self, step: int, *, mosaic: bool) -> BatchPlan:
+    def plan(self, step: int, *, mosaic: bool) -> tuple[BatchPlan, Indices]:
+        """The plan, and the image in each cell (B, 4), or -1 where the cell is grey."""
         random = np.random.default_rng([self._seed, step])
         batch, count = self._batch, len(self._images)
         cells = random.integers(count, size=(batch, 4))
         positions = range(step * batch, (step + 1) * batch)
         cells[:, 0] = [_epoch_order(self._seed, n // count, count)[n % count] for n in positions]
         joined = random.random(batch) < self._settings.mosaic * mosaic
-        shown = joined[:, None] | (np.arange(4) == 0)
-        scale, centre = self._placement(random, joined)
-        transposed = (random.random(batch) < 0.5) & self._transposes
+        drawn = (
+            cells,
+            joined[:, None] | (np.arange(4) == 0),
+            *self._placement(random, joined),
+            (random.random(batch) < 0.5) & self._transposes,
+            self._colour(random),
+        )
+        cells, shown, scale, centre, transposed, colour = (np.array(values[self._part]) for values in drawn)
 
-        return BatchPlan(
-            *self._rows(cells, shown, scale[:, 1], centre[:, 1]),
+        stored = cells if self._resident else np.arange(cells.size)
+        plan = BatchPlan(
+            *self._rows(stored, shown, scale[:, 1], centre[:, 1]),
             *self._columns(scale[:, 0], centre[:, 0]),
             torch.from_numpy(transposed).view(-1, 1, 1, 1) if self._transposes else None,
-            _floats(self._colour(random)),
+            _floats(colour),
             *self._labels(cells, shown, scale, centre, transposed),
         )
+        return plan, np.where(shown, cells, -1)
 
     def _placement(self, random: np.random.Generator, joined: Flags) -> tuple[Reals, Reals]:
         """The scale along x and y, negative for a flip, and the canvas point at the image's centre."""
@@ -88,13 +108,13 @@ class BatchPlanner:
         height = self._images.height
         on_canvas, weights = _neighbours(height, scale, centre)
         cell_row, row = np.divmod(on_canvas, height)
-        crossed = np.arange(self._batch)[:, None], cell_row
+        crossed = np.arange(len(shown))[:, None], cell_row
         rows = cells.reshape(-1, 2, 2)[crossed] * height + row[..., None]
         return torch.from_numpy(rows), _floats(weights[..., None] * shown.reshape(-1, 2, 2)[crossed])[..., None]
 
     def _columns(self, scale: Reals, centre: Reals) -> tuple[Tensor, Tensor]:
         on_canvas, weights = _neighbours(self._images.width, scale, centre)
-        columns = (3 * on_canvas[..., None] + np.arange(3)).reshape(2, self._batch, 1, -1)
+        columns = (3 * on_canvas[..., None] + np.arange(3)).reshape(2, len(scale), 1, -1)
         return torch.from_numpy(columns), _floats(weights.repeat(3, axis=2)[:, :, None])
 
     def _colour(self, random: np.random.Generator) -> Reals:
@@ -124,9 +144,9 @@ class BatchPlanner:
         kept = (visible[:, 1] - visible[:, 0] >= least_sides).all(axis=1)
         kept &= areas(visible.reshape(-1, 4)) > _LEAST_VISIBLE_SHARE * areas(whole.reshape(-1, 4))
 
-        per_image = np.bincount(image[kept], minlength=self._batch)
-        places = padded_length(per_image.max())
-        xyxy, class_ids = np.zeros((self._batch, 4, places)), np.full((self._batch, places), -1)
+        per_image = np.bincount(image[kept], minlength=len(cells))
+        places = padded_length(per_image.max(), self._coarse_padding)
+        xyxy, class_ids = np.zeros((len(cells), 4, places)), np.full((len(cells), places), -1)
         xyxy[image[kept], :, _ranks(per_image)] = visible[kept].reshape(-1, 4)
         class_ids[image[kept], _ranks(per_image)] = images.class_ids[rows[kept]]
         return _floats(xyxy), torch.from_numpy(class_ids)
@@ -158,8 +178,10 @@ def _neighbours(side: int, scale: Reals, centre: Reals) -> tuple[Indices, Reals]
     return on_canvas, (1 - np.abs(around - position)) * (around == on_canvas)
 
 
-def padded_length(labels: int) -> int:
-    """The next of 8, 16, 24, 32, 48, 64, 96...: few enough lengths to prepare for, with little waste."""
+def padded_length(labels: int, coarse: bool = False) -> int:
+    """The next of 8, 16, 24, 32, 48, 64, 96..., or if `coarse` of 64, 128, 256..."""
+    if coarse:
+        return max(64, 1 << int(labels - 1).bit_length())
     grain = max(8, 1 << max(0, int(labels - 1).bit_length() - 2))
     return max(1, math.ceil(labels / grain)) * grain
 

@@ -15,8 +15,8 @@ _GAP = 6
 
 
 def contact_sheet(images: Images, classes: list[str], settings: AugmentSettings) -> Image.Image:
-    plan = BatchPlanner(images, settings, SHOWN, seed=0).plan(0, mosaic=True)
-    batch = (render(torch.from_numpy(images.pixels), plan).permute(0, 2, 3, 1) * 255).round().byte().numpy()
+    plan, cells = BatchPlanner(images, settings, SHOWN, seed=0).plan(0, mosaic=True)
+    batch = (render(torch.from_numpy(images.read(cells)), plan).permute(0, 2, 3, 1) * 255).round().byte().numpy()
     width, height = images.width + _GAP, images.height + _GAP
     sheet = Image.new("RGB", (_COLUMNS * width - _GAP, SHOWN // _COLUMNS * height - _GAP), "white")
     for n, (pixels, xyxy, class_ids) in enumerate(zip(batch, plan.xyxy.numpy(), plan.class_ids.numpy(), strict=True)):

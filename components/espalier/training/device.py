@@ -1,10 +1,14 @@
 """Where training runs, and at what precision."""
 
 import ctypes
+import os
 import platform
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TypeVar, cast
 
 import torch
+from torch import distributed
 
 from espalier.training.settings import TrainSettings
 from espalier_edge.errors import InputError
@@ -13,12 +17,16 @@ from espalier_edge.hardware import processor_name, usable_cores
 _FIRST_CUDA_GENERATION_WITH_BFLOAT16 = 8
 _M_TRIM_THRESHOLD, _M_MMAP_MAX = -1, -4
 
+Result = TypeVar("Result")
+
 
 @dataclass(frozen=True)
 class Compute:
     device: torch.device
     dtype: torch.dtype
     threads: int
+    processes: int = 1
+    rank: int = 0
 
     @classmethod
     def chosen_by(cls, settings: TrainSettings) -> "Compute":
@@ -26,18 +34,35 @@ class Compute:
         if name == "auto":
             name = "cuda" if torch.cuda.is_available() else "cpu"
         device = torch.device(name)
-        if device.type == "cuda" and (device.index or 0) >= torch.cuda.device_count():
+        first, cards = device.index or 0, torch.cuda.device_count()
+        if device.type == "cuda" and first + settings.processes > cards:
             raise InputError(
-                f"train.device is {name}, but this machine has {torch.cuda.device_count()} CUDA cards. "
-                "Set it to auto or cpu."
+                f"train.device is {settings.device} and train.processes is {settings.processes}, but this machine "
+                f"has {cards} CUDA cards. Use fewer, or set train.device to cpu."
             )
+        rank = int(os.environ.get("LOCAL_RANK", 0)) if settings.processes > 1 else 0
+        if device.type == "cuda":
+            device = torch.device("cuda", first + rank)
         dtype = torch.float32 if settings.precision == "float32" else _quickest_dtype(device)
-        return cls(device, dtype, settings.threads or usable_cores())
+        threads = settings.threads or max(1, usable_cores() // settings.processes)
+        return cls(device, dtype, threads, settings.processes, rank)
+
+    @property
+    def leads(self) -> bool:
+        return self.rank == 0
+
+    def from_leader(self, work: Callable[[], Result]) -> Result:
+        """The first process does the work, and all get its result."""
+        results = [work() if self.leads else None]
+        if self.processes > 1:
+            distributed.broadcast_object_list(results)
+        return cast(Result, results[0])
 
     def claim(self) -> None:
         """Set this process up for training."""
         torch.set_num_threads(self.threads)
         if self.device.type == "cuda":
+            torch.cuda.set_device(self.device)
             torch.backends.cudnn.benchmark = True
         elif platform.libc_ver()[0] == "glibc":
             # By default each large tensor is mapped afresh, and every step faults all its pages in again.
@@ -47,13 +72,14 @@ class Compute:
 
     def autocast(self) -> torch.autocast:
         mixed = self.dtype != torch.float32
-        return torch.autocast(self.device.type, self.dtype if mixed else None, enabled=mixed)
+        # Weights cast in an earlier step must not be kept: a CUDA graph would replay them for ever.
+        return torch.autocast(self.device.type, self.dtype if mixed else None, enabled=mixed, cache_enabled=False)
 
     def __str__(self) -> str:
         precision = str(self.dtype).removeprefix("torch.")
-        if self.device.type == "cuda":
-            return f"{torch.cuda.get_device_name(self.device)}, {precision}"
-        return f"{processor_name()}, {self.threads} threads, {precision}"
+        on_card = self.device.type == "cuda"
+        name = torch.cuda.get_device_name(self.device) if on_card else f"{processor_name()}, {self.threads} threads"
+        return f"{name}, {precision}" + f", in {self.processes} processes" * (self.processes > 1)
 
 
 def _quickest_dtype(device: torch.device) -> torch.dtype:

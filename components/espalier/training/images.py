@@ -1,10 +1,16 @@
-"""Photos decoded once, into the very views that a device would make of them, with their labels."""
+"""Photos decoded once, into the very views that a device would make of them, with their labels.
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+The pixels go to a nameless file, which the system caches as memory allows and removes however the process ends.
+"""
+
+import os
+import tempfile
+import weakref
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from espalier.data.examples import Example
 from espalier.parallel import thread_map
@@ -14,43 +20,54 @@ from espalier_edge.views import Floats, Framing, View
 
 _LEAST_VISIBLE_SHARE = 0.2
 
+Labelled = tuple[Pixels, Floats, NDArray[np.intp]]
 
-@dataclass(frozen=True)
+
 class Images:
     """Image n's labels are rows `offsets[n]` to `offsets[n + 1]` of `xyxy` and `class_ids`."""
 
-    pixels: Pixels  # N, H, W, 3
-    xyxy: Floats
-    class_ids: NDArray[np.intp]
-    offsets: NDArray[np.intp]
-
-    @property
-    def width(self) -> int:
-        return int(self.pixels.shape[2])
-
-    @property
-    def height(self) -> int:
-        return int(self.pixels.shape[1])
+    def __init__(self, labelled: Iterable[Labelled], scratch: Path | None = None) -> None:
+        self._file = tempfile.TemporaryFile(dir=scratch)  # noqa: SIM115 (lives as long as the images do)
+        weakref.finalize(self, self._file.close)
+        xyxy, class_ids, counts = bytearray(), bytearray(), [0]
+        for pixels, boxes, classes in labelled:
+            self.height, self.width, _ = pixels.shape
+            self._file.write(np.ascontiguousarray(pixels).data)
+            xyxy += boxes.astype(np.float32).tobytes()
+            class_ids += classes.astype(np.int32).tobytes()
+            counts.append(len(boxes))
+        self._file.flush()
+        self.xyxy = np.frombuffer(xyxy, np.float32).reshape(-1, 4)
+        self.class_ids = np.frombuffer(class_ids, np.int32)
+        self.offsets = np.cumsum(counts)
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
 
+    @property
+    def bytes_each(self) -> int:
+        return 3 * int(self.height) * int(self.width)
 
-def decode_images(examples: Sequence[Example], framing: Framing) -> Images:
-    views = [framing.views(example.width, example.height) for example in examples]
-    labels = [_labels_in(view, example) for example, own in zip(examples, views, strict=True) for view in own]
-    pixels = np.empty((len(labels), framing.height, framing.width, 3), np.uint8)
+    def read(self, numbers: ArrayLike) -> Pixels:
+        """These images (N, H, W, 3). Where a number is negative, the pixels are arbitrary."""
+        wanted = np.ravel(numbers)
+        pixels = np.empty((len(wanted), self.height, self.width, 3), np.uint8)
+        for image, number in zip(pixels, wanted.tolist(), strict=True):
+            if number >= 0:
+                os.preadv(self._file.fileno(), [image.data], number * self.bytes_each)
+        return pixels
 
-    def render(index: int) -> list[Pixels]:
-        photo = framing.decode(examples[index].read())
-        return [framing.render(photo, view) for view in views[index]]
+    def in_chunks(self, size: int) -> Iterator[Pixels]:
+        return (self.read(np.arange(start, min(start + size, len(self)))) for start in range(0, len(self), size))
 
-    rendered = (image for images in thread_map(render, range(len(examples))) for image in images)
-    for position, image in enumerate(rendered):
-        pixels[position] = image
-    xyxy, class_ids = zip(*labels, strict=True)
-    offsets = np.cumsum([0, *map(len, xyxy)])
-    return Images(pixels, np.concatenate(xyxy), np.concatenate(class_ids), offsets)
+
+def decode_images(examples: Sequence[Example], framing: Framing, scratch: Path | None = None) -> Images:
+    def render(example: Example) -> list[Labelled]:
+        photo = framing.decode(example.read())
+        views = framing.views(example.width, example.height)
+        return [(framing.render(photo, view), *_labels_in(view, example)) for view in views]
+
+    return Images((image for images in thread_map(render, examples) for image in images), scratch)
 
 
 def _labels_in(view: View, example: Example) -> tuple[Floats, NDArray[np.intp]]:

@@ -1,85 +1,99 @@
-"""One optimiser step: augment, forward, loss, backward, update, average."""
+"""One detector's part of a step: forward, loss, backward, update, average. Nothing here waits for the device."""
 
 import copy
+from collections.abc import Callable
+from typing import Any
 
 import torch
 from torch import Tensor, nn
+from torch.nn.parallel import DistributedDataParallel
 
 from espalier.models.detector import Detector
 from espalier.training.assigner import Labels
-from espalier.training.batches import BatchPlanner, render
 from espalier.training.device import Compute
-from espalier.training.images import Images
-from espalier.training.loss import DetectionLoss, one_to_many_share
-from espalier.training.settings import AugmentSettings, TrainSettings
+from espalier.training.loss import DetectionLoss
 
-_WARM_UP_STEPS = 100
-_FINAL_RATE_SHARE = 0.01
-_MOSAIC_UNTIL = 0.9
 _GRADIENT_NORM_LIMIT = 10.0
-# The average looks back over this share of the steps so far, which suits short and long runs alike.
-_AVERAGED_SHARE = 0.03
 # Statistics start from the first batch's and follow closely; lagging ones leave a short run's model blind.
 _NORMALISATION_MOMENTUM = 0.1
 
 
 class Learner:
-    def __init__(self, detector: Detector, images: Images, settings: TrainSettings, augment: AugmentSettings) -> None:
-        self.settings = settings
-        self.compute = Compute.chosen_by(settings)
-        self.steps = settings.total_steps(len(images))
-        device = self.compute.device
-        self.compute.claim()
+    def __init__(
+        self, detector: Detector, size_wh: tuple[int, int], weight_decay: float, compute: Compute, compiled: bool
+    ) -> None:
+        device = compute.device
+        self._compute = compute
+        self.detector: Detector = detector.to(device, memory_format=torch.channels_last).train()  # type: ignore[call-overload]
+        self.average = copy.deepcopy(self.detector).eval().requires_grad_(False)
+        self._live, self._averaged = _float_state(self.detector), _float_state(self.average)
 
-        self._detector = detector.to(device, memory_format=torch.channels_last).train()  # type: ignore[call-overload]
-        self.average: Detector = copy.deepcopy(self._detector).eval().requires_grad_(False)
-        self._live, self._averaged = _float_state(self._detector), _float_state(self.average)
-        self._pixels = torch.from_numpy(images.pixels).to(device)
-        self._planner = BatchPlanner(images, augment, settings.batch, settings.seed)
-        self._loss = DetectionLoss(detector, images.width, images.height, device)
-        self._scaler = torch.amp.GradScaler(device.type, enabled=self.compute.dtype == torch.float16)
-        self._parameters = [parameter for parameter in detector.parameters() if parameter.requires_grad]
+        self._forward: Callable[..., Any] = self.detector
+        if compute.processes > 1:
+            self._forward = DistributedDataParallel(self.detector, gradient_as_bucket_view=True)
+        self._loss: Callable[..., Tensor] = DetectionLoss(detector, *size_wh, device, compute.processes)
+        if compiled:
+            self._forward, self._loss = (torch.compile(part, dynamic=False) for part in (self._forward, self._loss))
+
+        self._scaler = torch.amp.GradScaler(device.type, enabled=compute.dtype == torch.float16)
+        self._parameters = {name: value for name, value in detector.named_parameters() if value.requires_grad}
+        self._rate = torch.zeros((), device=device)
         self._optimiser = torch.optim.AdamW(
             [
-                {
-                    "params": [p for p in self._parameters if p.ndim > 1],
-                    "weight_decay": settings.weight_decay,
-                },
-                {"params": [p for p in self._parameters if p.ndim <= 1], "weight_decay": 0.0},
+                {"params": [p for p in self._parameters.values() if p.ndim > 1], "weight_decay": weight_decay},
+                {"params": [p for p in self._parameters.values() if p.ndim <= 1], "weight_decay": 0.0},
             ],
+            lr=self._rate,
             fused=True,
+            capturable=device.type == "cuda",
         )
 
-    def rate(self, step: int) -> float:
-        warm_up = min(1, (step + 1) / min(_WARM_UP_STEPS, self.steps / 5))
-        return self.settings.learning_rate * warm_up * (1 - (1 - _FINAL_RATE_SHARE) * step / self.steps)
+    def prepare_for(self, step: int) -> None:
+        for layer in self.detector.modules():
+            if isinstance(layer, nn.BatchNorm2d):
+                layer.momentum = _NORMALISATION_MOMENTUM if step else 1.0
 
-    def step(self, step: int) -> Tensor:
-        """Learn from the batch of this step. The loss terms that it returns stay on the device."""
-        progress = step / self.steps
-        if step <= 1:
-            self._set_normalisation_momentum(_NORMALISATION_MOMENTUM if step else 1.0)
-        plan = self._planner.plan(step, mosaic=progress < _MOSAIC_UNTIL).to(self.compute.device)
-        images = render(self._pixels, plan)
-        with self.compute.autocast():
-            heads = self._detector(images)
-        terms = self._loss(heads, Labels(plan.xyxy, plan.class_ids), one_to_many_share(progress))
-
+    def learn(self, images: Tensor, labels: Labels, controls: Tensor) -> Tensor:
+        rate, one_to_many_share, averaging_weight = controls.unbind()
         self._optimiser.zero_grad()
-        self._scaler.scale(terms.sum() * len(images)).backward()
+        with self._compute.autocast():
+            heads = self._forward(images)
+        terms = self._loss(heads, labels, one_to_many_share)
+
+        self._scaler.scale(terms.sum() * (len(images) * self._compute.processes)).backward()
         self._scaler.unscale_(self._optimiser)
-        nn.utils.clip_grad_norm_(self._parameters, _GRADIENT_NORM_LIMIT, foreach=True)
-        for group in self._optimiser.param_groups:
-            group["lr"] = self.rate(step)
+        nn.utils.clip_grad_norm_(self._parameters.values(), _GRADIENT_NORM_LIMIT, foreach=True)
+        self._rate.copy_(rate)
         self._scaler.step(self._optimiser)
         self._scaler.update()
-        torch._foreach_lerp_(self._averaged, self._live, 1 / max(1, _AVERAGED_SHARE * step))
+
+        change = torch._foreach_sub(self._live, self._averaged)
+        torch._foreach_mul_(change, averaging_weight)
+        torch._foreach_add_(self._averaged, change)
         return terms.detach()
 
-    def _set_normalisation_momentum(self, momentum: float) -> None:
-        for layer in self._detector.modules():
-            if isinstance(layer, nn.BatchNorm2d):
-                layer.momentum = momentum
+    def state(self) -> dict[str, Tensor]:
+        """All that the next step depends on."""
+        state = {**self.detector.state_dict(prefix="live/"), **self.average.state_dict(prefix="average/")}
+        for name, parameter in self._parameters.items():
+            state |= {f"optimiser/{name}/{key}": value for key, value in self._optimiser.state[parameter].items()}
+        return state | {f"scaler/{key}": torch.tensor(value) for key, value in self._scaler.state_dict().items()}
+
+    def restore(self, state: dict[str, Tensor]) -> None:
+        self.detector.load_state_dict(under(state, "live"))
+        self.average.load_state_dict(under(state, "average"))
+        for name, parameter in self._parameters.items():
+            # The fused update walks memory in order, so each moment must be laid out as its parameter is.
+            self._optimiser.state[parameter] = {
+                key: torch.empty_like(parameter).copy_(value) if value.ndim else value.to(parameter.device, copy=True)
+                for key, value in under(state, f"optimiser/{name}").items()
+            }
+        if scaler := under(state, "scaler"):
+            self._scaler.load_state_dict({key: value.item() for key, value in scaler.items()})
+
+
+def under(state: dict[str, Tensor], folder: str) -> dict[str, Tensor]:
+    return {key.removeprefix(f"{folder}/"): value for key, value in state.items() if key.startswith(f"{folder}/")}
 
 
 def _float_state(network: nn.Module) -> list[Tensor]:

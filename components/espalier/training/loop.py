@@ -1,31 +1,44 @@
-"""The training loop: step, validate now and then, keep the best, stop when it no longer improves."""
+"""The training loop: step, validate now and then, keep the best, and stop when nothing improves any more.
+
+A batch depends on its step's number alone, so a run that is resumed from a snapshot is the run that was not broken.
+"""
 
 import copy
 import math
+import signal
+import threading
 import time
-from dataclasses import dataclass
-from typing import Protocol
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field
 
 import torch
 
+from espalier.console import console
 from espalier.models.detector import Detector
-from espalier.training.learner import Learner
+from espalier.training.learner import under
 from espalier.training.loss import TERMS
+from espalier.training.snapshots import Snapshots
+from espalier.training.trainer import Trainer
 from espalier.training.validation import Validator
 
 _VALIDATIONS = 20
 # With this many trained images for each validated one, validating takes about a twentieth of the time.
-_TRAINED_PER_VALIDATED = 8
+_TRAINED_PER_VALIDATED = {"cpu": 8, "cuda": 60}
+
+Figures = dict[str, float]
 
 
 class DivergedError(RuntimeError):
     """The loss stopped being a number."""
 
 
-class Observer(Protocol):
-    def stepped(self, steps_done: int) -> None: ...
+@dataclass(frozen=True)
+class Observer:
+    """Each is told the number of steps done; `validated` also each detector's figures."""
 
-    def validated(self, steps_done: int, figures: dict[str, float]) -> None: ...
+    stepped: Callable[[int], object] = lambda _steps_done: None
+    validated: Callable[[int, list[Figures]], object] = lambda _steps_done, _figures: None
 
 
 @dataclass(frozen=True)
@@ -35,47 +48,131 @@ class Fitted:
     steps_done: int
 
 
-def validation_interval(steps: int, batch: int, validated_images: int) -> int:
-    return max(math.ceil(steps / _VALIDATIONS), math.ceil(_TRAINED_PER_VALIDATED * validated_images / batch))
+@dataclass
+class _Progress:
+    done: int = 0
+    validations: list[tuple[int, list[Figures]]] = field(default_factory=list)
+
+    def best(self, learner: int) -> int:
+        """The position of its best validation. A tie goes to the later, so one that finds nothing yet trains on."""
+        scores = [figures[learner]["val/map50_95"] for _, figures in self.validations]
+        return max(reversed(range(len(scores))), key=scores.__getitem__, default=-1)
 
 
-def fit(learner: Learner, validator: Validator, observer: Observer) -> Fitted:
-    """Train, and return the averaged weights that scored the best mAP50-95 on val."""
-    batch = learner.settings.batch
-    interval = validation_interval(learner.steps, batch, len(validator.images))
-    best, best_score, best_step, stale, done = learner.average, 0.0, 0, 0, 0
+def fit(trainer: Trainer, validator: Validator, observer: Observer, snapshots: Snapshots | None = None) -> list[Fitted]:
+    """Train, and return each detector's averaged weights from when they scored the best mAP50-95 on val."""
+    return _Run(trainer, validator, observer, snapshots).finish()
 
-    while done < learner.steps and stale < learner.settings.patience:
-        steps = range(done, min(done + interval, learner.steps))
-        started = time.perf_counter()
-        losses = _run(learner, steps, observer)
-        speed = len(steps) * batch / (time.perf_counter() - started)
-        done = steps.stop
 
-        scores = validator.score(learner.average, learner.compute, batch)
-        observer.validated(
-            done,
-            {f"train/{term}_loss": loss for term, loss in zip(TERMS, losses, strict=True)}
-            | {"train/images_per_second": speed, "train/learning_rate": learner.rate(done - 1)}
-            | {f"val/{name}": score for name, score in scores.items()},
+class _Run:
+    def __init__(self, trainer: Trainer, validator: Validator, observer: Observer, snapshots: Snapshots | None) -> None:
+        self._trainer = trainer
+        self._validator = validator
+        self._observer = observer
+        self._snapshots = snapshots
+        self._progress = _Progress()
+        self._best = [copy.deepcopy(learner.average) for learner in trainer.learners]
+        self._saved_at = time.monotonic()
+
+    def finish(self) -> list[Fitted]:
+        self._resume()
+        trainer, progress = self._trainer, self._progress
+        schedule = trainer.schedule
+        least = _TRAINED_PER_VALIDATED[trainer.compute.device.type] * len(self._validator.images) / schedule.batch
+        interval = math.ceil(max(schedule.steps / _VALIDATIONS, least))
+
+        with _stop_requests() as stop:
+            while (validated := self._last_validated()) < schedule.steps and self._improving():
+                steps = range(progress.done, min(validated + interval, schedule.steps))
+                started = time.perf_counter()
+                for progress.done in trainer.run(steps):
+                    self._observer.stepped(progress.done)
+                    self._save_if_due(stop.is_set())
+                totals = trainer.loss_totals.tolist()  # the one wait for the device
+                self._validate(totals, len(steps) * schedule.batch / (time.perf_counter() - started))
+            self._save_if_due(stop.is_set())
+        return [
+            Fitted(best.cpu(), progress.validations[progress.best(n)][0], progress.done)
+            for n, best in enumerate(self._best)
+        ]
+
+    def _last_validated(self) -> int:
+        return self._progress.validations[-1][0] if self._progress.validations else 0
+
+    def _improving(self) -> bool:
+        latest_best = max(map(self._progress.best, range(len(self._best))))
+        return len(self._progress.validations) - 1 - latest_best < self._trainer.settings.patience
+
+    def _validate(self, loss_totals: list[list[float]], images_per_second: float) -> None:
+        trainer, progress = self._trainer, self._progress
+        compute, since = trainer.compute, self._last_validated()
+        if not any(all(map(math.isfinite, totals)) for totals in loss_totals):
+            raise DivergedError(
+                f"the loss stopped being a number between steps {since} and {progress.done}; "
+                "lower train.learning_rate, or set train.precision to float32"
+            )
+        trainer.loss_totals.zero_()
+        batch = trainer.schedule.batch // compute.processes
+        scores = compute.from_leader(
+            lambda: [self._validator.score(learner.average, compute, batch) for learner in trainer.learners]
         )
-        stale += 1
-        # A tie goes to the later weights, so a model that has found nothing yet keeps training.
-        if scores["map50_95"] >= best_score:
-            best, best_score, best_step, stale = copy.deepcopy(learner.average), scores["map50_95"], done, 0
-    return Fitted(best.cpu(), best_step, done)
+        figures = [
+            {f"train/{term}_loss": total / (progress.done - since) for term, total in zip(TERMS, totals, strict=True)}
+            | {"train/images_per_second": images_per_second}
+            | {"train/learning_rate": trainer.schedule.rate(progress.done - 1)}
+            | {f"val/{name}": score for name, score in own.items()}
+            for totals, own in zip(loss_totals, scores, strict=True)
+        ]
+        progress.validations.append((progress.done, figures))
+        for n, learner in enumerate(trainer.learners):
+            if progress.best(n) == len(progress.validations) - 1:
+                self._best[n].load_state_dict(learner.average.state_dict())
+        self._observer.validated(progress.done, figures)
+
+    def _save_if_due(self, stopping: bool) -> None:
+        """The leader holds all the state. The other processes keep stepping until it has saved and gone."""
+        trainer, snapshots = self._trainer, self._snapshots
+        if not trainer.compute.leads:
+            return
+        if snapshots and (stopping or time.monotonic() - self._saved_at >= snapshots.interval_seconds):
+            tensors = {"loss_totals": trainer.loss_totals, "random": torch.get_rng_state()}
+            if trainer.compute.device.type == "cuda":
+                tensors["card_random"] = torch.cuda.get_rng_state(trainer.compute.device)
+            for n, (learner, best) in enumerate(zip(trainer.learners, self._best, strict=True)):
+                tensors |= {f"{n}/{name}": value for name, value in learner.state().items()}
+                tensors |= best.state_dict(prefix=f"{n}/best/")
+            snapshots.save(self._progress.done, tensors, asdict(self._progress))
+            self._saved_at = time.monotonic()
+        if stopping:
+            raise KeyboardInterrupt
+
+    def _resume(self) -> None:
+        trainer = self._trainer
+        if not (self._snapshots and (latest := self._snapshots.latest())):
+            return
+        tensors, record = latest
+        self._progress = _Progress(**record)
+        trainer.loss_totals.copy_(tensors["loss_totals"])
+        torch.set_rng_state(tensors["random"])
+        if "card_random" in tensors and trainer.compute.device.type == "cuda":
+            torch.cuda.set_rng_state(tensors["card_random"], trainer.compute.device)
+        for n, (learner, best) in enumerate(zip(trainer.learners, self._best, strict=True)):
+            learner.restore(under(tensors, str(n)))
+            best.load_state_dict(under(tensors, f"{n}/best"))
+        if trainer.compute.leads:
+            console.print(f"Resuming from step {self._progress.done:,}")
+        for done, figures in self._progress.validations:
+            self._observer.validated(done, figures)
 
 
-def _run(learner: Learner, steps: range, observer: Observer) -> list[float]:
-    """The mean loss terms over these steps, read from the device once."""
-    total = torch.zeros(len(TERMS), device=learner.compute.device)
-    for step in steps:
-        total += learner.step(step)
-        observer.stepped(step + 1)
-    losses: list[float] = (total / len(steps)).tolist()
-    if not all(map(math.isfinite, losses)):
-        raise DivergedError(
-            f"the loss stopped being a number between steps {steps.start} and {steps.stop}; "
-            "lower train.learning_rate, or set train.precision to float32"
-        )
-    return losses
+@contextmanager
+def _stop_requests() -> Iterator[threading.Event]:
+    """Hold Ctrl-C and SIGTERM back until the step is whole."""
+    requested = threading.Event()
+    numbers = (signal.SIGINT, signal.SIGTERM) if threading.current_thread() is threading.main_thread() else ()
+    previous = {number: signal.signal(number, lambda *_: requested.set()) for number in numbers}
+    try:
+        yield requested
+    finally:
+        for number, handler in previous.items():
+            signal.signal(number, handler)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import torch
 import torch.nn.functional as F
-from torch import Tensor
+from torch import Tensor, distributed
 
 from espalier.models.detector import Detector, HeadOutput, boxes_around, side_distances
 from espalier.training.assigner import Labels, assign
@@ -18,20 +18,16 @@ _GAINS = (7.5, 0.5, 1.5)
 _CANDIDATES, _ONE_TO_ONE_CANDIDATES = 10, 7
 
 
-def one_to_many_share(progress: float) -> float:
-    """In a detector with two heads, the first one's part of the loss, as training goes from 0 to 1."""
-    return 0.8 - 0.7 * progress
-
-
 class DetectionLoss:
-    def __init__(self, detector: Detector, width: int, height: int, device: torch.device) -> None:
+    def __init__(self, detector: Detector, width: int, height: int, device: torch.device, processes: int = 1) -> None:
+        self._processes = processes
         self._anchors = detector.anchors(width, height, device)
         self._least_side = detector.strides[:2][-1]
         self._input_size = torch.tensor([width, height] * 2, device=device)[:, None]
         self._gains = torch.tensor(_GAINS, device=device)
 
     def __call__(self, heads: Sequence[HeadOutput], labels: Labels, share: Tensor | float) -> Tensor:
-        """The three `TERMS` with their gains, for one image on average."""
+        """The three `TERMS` with their gains. With two heads, `share` is the first one's part."""
         terms = self._of_head(heads[0], labels, one_to_one=False)
         if len(heads) > 1:
             terms = share * terms + (1 - share) * self._of_head(heads[1], labels, one_to_one=True)
@@ -72,7 +68,11 @@ class DetectionLoss:
         else:
             side_loss = _distribution_focal_loss(logits, wanted_distances)
         terms = [(box_loss * weight).sum(), class_loss, (side_loss.mean(1) * weight).sum()]
-        return torch.stack(terms) / score.sum().clamp(min=1)
+        # Shared between processes, so that the mean of their losses is the loss of the whole batch.
+        total = score.sum()
+        if self._processes > 1:
+            distributed.all_reduce(total)
+        return torch.stack(terms) * self._processes / total.clamp(min=1)
 
 
 def _distribution_focal_loss(logits: Tensor, distances: Tensor) -> Tensor:

@@ -16,8 +16,8 @@ class TrainSettings(Section):
     """Optimiser steps for each recipe. `--budget` sets it."""
     epochs: PositiveInt | None = None
     """Passes over the training photos, instead of `steps`. With neither: 100, and at least 1,500 steps."""
-    batch: int = Field(default=16, ge=2, le=1024)
-    """Images in a step."""
+    batch: Annotated[int, Field(ge=2, le=1024)] | None = None
+    """Images in a step. If unset: 16; on a card, up to 64 for large data sets, and fewer if memory is short."""
     learning_rate: float = Field(default=0.002, gt=0, le=1)
     """AdamW's peak rate. It warms up, then falls linearly to a hundredth of this."""
     weight_decay: float = Field(default=0.025, ge=0, le=1)
@@ -32,6 +32,12 @@ class TrainSettings(Section):
     """`auto` is mixed precision on GPUs, and on CPUs that have bfloat16 instructions."""
     threads: PositiveInt | None = None
     """CPU threads; every usable core if unset. Runs repeat exactly only at the same number."""
+    processes: int = Field(default=1, ge=1, le=64)
+    """Share each batch among this many processes, each with its own card."""
+    capture: bool = True
+    """On a card, replay each step from a CUDA graph."""
+    compile: bool | None = None
+    """Use `torch.compile`. If unset: on a card, for runs of 50,000 steps or more."""
 
     @model_validator(mode="after")
     def _one_length(self) -> Self:
@@ -39,12 +45,19 @@ class TrainSettings(Section):
             raise ValueError("steps and epochs are both set; set one of them to null")
         return self
 
-    def total_steps(self, images: int) -> int:
+    def total_steps(self, images: int, batch: int) -> int:
         if self.steps:
             return self.steps
         if self.epochs:
-            return math.ceil(self.epochs * images / self.batch)
-        return max(_LEAST_DEFAULT_STEPS, math.ceil(_DEFAULT_EPOCHS * images / self.batch))
+            return math.ceil(self.epochs * images / batch)
+        return max(_LEAST_DEFAULT_STEPS, math.ceil(_DEFAULT_EPOCHS * images / batch))
+
+
+class ResumeSettings(Section):
+    folder: str = Field(default="outputs/resume", min_length=1)
+    """Holds the snapshots of unfinished runs, and the decoded photos. In a pod, put it on a volume."""
+    seconds: float = Field(default=60, ge=0)
+    """The time between snapshots. One is also saved on Ctrl-C and SIGTERM."""
 
 
 class AugmentSettings(Section):

@@ -6,26 +6,38 @@ from collections.abc import Sequence
 from espalier.data.examples import Example, spread
 from espalier.models.detector import Detector
 from espalier.models.spec import Spec
+from espalier.training.device import Compute
 from espalier.training.images import decode_images
-from espalier.training.learner import Learner
+from espalier.training.schedule import schedule_for
 from espalier.training.settings import AugmentSettings, TrainSettings
+from espalier.training.trainer import Trainer
 
 _PHOTOS = 64
-_WARM_UP_STEPS = 3
-_SECONDS = 5
+# A card's first steps are slow, until each label length is captured.
+_WARM_UP_STEPS = {"cpu": 3, "cuda": 50}
 
 
 def step_seconds(
     spec: Spec, examples: Sequence[Example], classes: int, settings: TrainSettings, augment: AugmentSettings
 ) -> float:
-    endless = settings.model_copy(update={"steps": 10**6, "epochs": None})
-    images = decode_images(spread(examples, _PHOTOS), spec.framing)
-    learner = Learner(Detector(spec.recipe, classes), images, endless, augment)
-    # Reading the loss waits for the device.
-    for step in range(_WARM_UP_STEPS):
-        learner.step(step).cpu()
-    started, steps = time.perf_counter(), 0
-    while time.perf_counter() - started < _SECONDS:
-        learner.step(_WARM_UP_STEPS + steps).cpu()
-        steps += 1
-    return (time.perf_counter() - started) / steps
+    """Several processes are timed as one of them, with its part of the batch."""
+    framing, detector, compute = spec.framing, Detector(spec.recipe, classes), Compute.chosen_by(settings)
+    count = sum(len(framing.views(example.width, example.height)) for example in examples)
+    batch = schedule_for(settings, [detector], (framing.width, framing.height), count, compute).batch
+    alone = {"batch": batch // compute.processes, "processes": 1, "threads": compute.threads, "compile": False}
+    endless = settings.model_copy(update=alone | {"steps": 10**7, "epochs": None})
+    return timed_step(Trainer([detector], decode_images(spread(examples, _PHOTOS), framing), endless, augment), 5)
+
+
+def timed_step(trainer: Trainer, seconds: float, warm_up: int | None = None) -> float:
+    """The mean time of a step, over about this long, after warming up."""
+    warm_up = warm_up or _WARM_UP_STEPS[trainer.compute.device.type]
+    started = 0.0
+    for done in trainer.run(range(trainer.schedule.steps)):
+        if done == warm_up:
+            trainer.loss_totals.cpu()  # waits for the device
+            started = time.perf_counter()
+        elif done > warm_up and time.perf_counter() - started > seconds:
+            break
+    trainer.loss_totals.cpu()
+    return (time.perf_counter() - started) / (done - warm_up)

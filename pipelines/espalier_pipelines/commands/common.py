@@ -42,7 +42,7 @@ def changes_from(project: "Project | None", data: list[str] | None, assignments:
     changes = parse_assignments(assignments or [])
     if data:
         changes["data.source"] = data if len(data) > 1 else data[0]
-    paths = ("data.source", "weights", "registry.folder")
+    paths = ("data.source", "weights", "registry.folder", "resume.folder")
     return {key: portable(value) if key.startswith(paths) else value for key, value in changes.items()}
 
 

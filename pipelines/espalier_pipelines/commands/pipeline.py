@@ -81,6 +81,18 @@ def report(project: ProjectFolder = None, as_json: AsJson = False) -> None:
     _print_summary(read_json(summary), as_json)
 
 
+def gc(
+    project: ProjectFolder = None,
+    days: Annotated[float, typer.Option(min=0, help="Keep snapshots and caches written within this many days.")] = 7,
+) -> None:
+    """Free disk space: old snapshots, old caches, and results that no commit or experiment holds."""
+    from espalier_pipelines.cleaning import clean
+    from espalier_pipelines.project import Project
+
+    for what, freed in clean(Project.at(project).require(), days).items():
+        print(f"{what}: {freed / 1e6:,.1f} MB freed")
+
+
 def _print_summary(summary: dict[str, Any], as_json: bool) -> None:
     if as_json:
         print_json(summary)

@@ -13,7 +13,7 @@ from espalier.data.copies.comparison import Likeness, Thumbnail, compare
 from espalier.data.copies.signature import GLIMPSE_SIDE, LANDMARK, Signature
 from espalier_edge.views import Floats
 
-_THUMBNAILS_KEPT = 2048
+_THUMBNAILS_KEPT = 256
 
 
 class Match(NamedTuple):

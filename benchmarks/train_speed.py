@@ -1,0 +1,122 @@
+"""Trains YOLO11n from scratch with Espalier and with ultralytics, on one split, and prints the ratios.
+
+    python benchmarks/train_speed.py DATA WORK [--device cuda] [--epochs 100] [--rows speed whole four]
+
+Each run is a process of its own. The peer is timed in each of its modes and its best counts; its results are kept in
+WORK, so the command can be broken off and run again. Both sides' weights are scored by one evaluator.
+"""
+
+import argparse
+import json
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import torch
+
+from espalier.data.grouping import group
+from espalier.data.ledger import empty_ledger
+from espalier.data.reading import read_sources
+from espalier.data.settings import DataSettings, SplitSettings
+from espalier.data.sources.opening import open_source
+from espalier.data.splitting import split
+from espalier.data.writing import write_dataset
+from espalier.training.device import Compute
+from espalier.training.settings import TrainSettings
+
+WORKER = Path(__file__).with_name("train_worker.py")
+
+
+class Bench:
+    def __init__(self, work: Path, device: str) -> None:
+        self.work, self.device = work, device
+        self.size = 320 if device == "cpu" else 640
+        self.stored = work / "peer.json"
+
+    def run(self, side: str, **job: object) -> dict[str, float]:
+        text = json.dumps({"side": side, "work": str(self.work), "device": self.device, "size": self.size, **job})
+        stored = json.loads(self.stored.read_text()) if self.stored.exists() else {}
+        if text in stored:
+            return stored[text]
+        started = time.time()
+        with (self.work / "log.txt").open("a") as log:
+            subprocess.run([sys.executable, WORKER, text], stdout=log, stderr=log, check=True)
+        result = json.loads((self.work / "result.json").read_text())
+        result["seconds"] = result.pop("finished_at") - started
+        print(f"  {side} {job}: {result}", file=sys.stderr)
+        if side == "peer":
+            self.stored.write_text(json.dumps(stored | {text: result}, indent=1))
+        return result
+
+    def peer_speeds(self, batch: int, precisions: list[object]) -> list[tuple[float, dict[str, object]]]:
+        """Each mode's images a second, the best first."""
+        compiles = [False, True] if self.device == "cpu" else [False, True, "reduce-overhead"]
+        modes = [{"amp": amp, "compile": compiled} for amp in precisions for compiled in compiles]
+        speeds = [(self.run("peer", batch=batch, mode=mode)["images_per_second"], mode) for mode in modes]
+        return sorted(speeds, key=lambda entry: -entry[0])
+
+
+def prepare(data: str, work: Path) -> None:
+    if not (work / "data").exists():
+        reading, settings = read_sources([open_source(data)], DataSettings()), SplitSettings()
+        result = split(reading.dataset, group(reading.dataset, empty_ledger(), reading.read_photo, settings), settings)
+        write_dataset(result.dataset, reading.read_photo, work / "data", "yolo", upright=True)
+
+
+def row(work: str, ours: float, peer: float, unit: str, ratio: float, mode: object) -> None:
+    print(f"| {work} | {ours:.3g} {unit} | {peer:.3g} {unit} | {ratio:.2f}x | {mode} |", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("data")
+    parser.add_argument("work", type=Path)
+    parser.add_argument("--device", default="cuda" if torch.cuda.is_available() else "cpu", choices=["cpu", "cuda"])
+    parser.add_argument("--epochs", type=int, default=100)
+    parser.add_argument("--rows", nargs="+", default=["speed", "whole", "four"], choices=["speed", "whole", "four"])
+    arguments = parser.parse_args()
+    bench, on_card = Bench(arguments.work.resolve(), arguments.device), arguments.device == "cuda"
+    prepare(arguments.data, bench.work)
+
+    compute = Compute.chosen_by(TrainSettings(device=arguments.device))
+    precisions = [True, "bf16"] if on_card else [False, "bf16"] if compute.dtype == torch.bfloat16 else [False]
+    print(f"{compute}; torch {torch.__version__}; YOLO11n at {bench.size} px\n")
+    print("| Work | Espalier | ultralytics | Ratio | Its best mode |\n|---|---|---|---|---|")
+
+    if "speed" in arguments.rows:
+        cases = [(16, "auto", precisions), (64, "auto", precisions) if on_card else (16, "float32", [False])]
+        for batch, precision, allowed in cases:
+            peer, mode = bench.peer_speeds(batch, allowed)[0]
+            for compiled in (False, True):
+                mine = {"precision": precision, "compile": compiled}
+                ours = bench.run("ours", batch=batch, mode=mine)["images_per_second"]
+                row(f"Batch {batch}, {mine}", ours, peer, "images/s", ours / peer, mode)
+
+    if {"whole", "four"} & set(arguments.rows):
+        # Compiling may not repay itself in a whole run, so the best mode of each kind runs.
+        ranked = [mode for _, mode in bench.peer_speeds(16, precisions)]
+        plain = next(mode for mode in ranked if not mode["compile"])
+        modes = [plain] if ranked[0] is plain else [plain, ranked[0]]
+        runs = [(bench.run("peer", batch=16, epochs=arguments.epochs, mode=mode), mode) for mode in modes]
+        peer, mode = min(runs, key=lambda entry: entry[0]["seconds"])
+    if "whole" in arguments.rows:
+        ours = bench.run("ours", batch=16, epochs=arguments.epochs, mode={})
+        row(
+            f"{arguments.epochs} epochs, whole",
+            ours["seconds"],
+            peer["seconds"],
+            "s",
+            peer["seconds"] / ours["seconds"],
+            mode,
+        )
+        for part in ("val", "test"):
+            best = max(run[part] for run, _ in runs)
+            row(f"Their {part} mAP50-95", ours[part], best, "", ours[part] / max(best, 1e-9), "")
+    if "four" in arguments.rows and on_card:
+        ours = bench.run("ours", batch=16, epochs=arguments.epochs, candidates=4, mode={})["seconds"]
+        row("Four candidates, against four such runs", ours, 4 * peer["seconds"], "s", 4 * peer["seconds"] / ours, mode)
+
+
+if __name__ == "__main__":
+    main()

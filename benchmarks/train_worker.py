@@ -1,0 +1,134 @@
+"""One run for train_speed.py. With `epochs` it trains and scores; without, it times steps after warming up."""
+
+import json
+import os
+import sys
+import time
+from pathlib import Path
+
+import torch
+
+from espalier.data.examples import Example
+from espalier.data.reading import read_sources
+from espalier.data.settings import DataSettings
+from espalier.data.sources.opening import open_source
+from espalier.models.spec import Spec, detection_cap
+from espalier.training.settings import AugmentSettings, TrainSettings
+from espalier_edge.hardware import usable_cores
+from espalier_edge.views import Framing
+
+JOB = json.loads(sys.argv[1])
+WORK = Path(JOB["work"])
+SECONDS = 15
+
+
+def load() -> tuple[dict[str, list[Example]], list[str], Spec]:
+    reading = read_sources([open_source(str(WORK / "data"))], DataSettings())
+    dataset = reading.dataset
+    parts = {
+        name: dataset.where(dataset.images["supplied_split"] == name).examples(reading.read_photo)
+        for name in ("train", "val", "test")
+    }
+    # Square, as ultralytics trains.
+    framing = Framing(width=JOB["size"], height=JOB["size"])
+    return (
+        parts,
+        dataset.classes,
+        Spec(recipe="yolo11n", framing=framing, iou=0.6, max_detections=detection_cap(parts["train"])),
+    )
+
+
+def scores(detector: torch.nn.Module) -> dict[str, float]:
+    from espalier.training.device import Compute
+    from espalier.training.validation import Validator
+
+    parts, classes, spec = load()
+    compute = Compute.chosen_by(TrainSettings(device=JOB["device"], precision="float32"))
+    detector = detector.to(compute.device)
+    return {
+        name: Validator(parts[name], classes, spec).score(detector, compute, 16)["map50_95"] for name in ("val", "test")
+    }
+
+
+def ours() -> dict[str, float]:
+    from espalier.models.detector import Detector
+    from espalier.training.images import decode_images
+    from espalier.training.loop import Observer, fit
+    from espalier.training.snapshots import Snapshots
+    from espalier.training.timing import timed_step
+    from espalier.training.trainer import Trainer
+    from espalier.training.validation import Validator
+
+    parts, classes, spec = load()
+    length = {"epochs": JOB["epochs"], "patience": 1000} if "epochs" in JOB else {"steps": 10**7}
+    settings = TrainSettings(batch=JOB["batch"], device=JOB["device"], **length, **JOB["mode"])
+    torch.manual_seed(0)
+    detectors = [Detector("yolo11n", len(classes)) for _ in range(JOB.get("candidates", 1))]
+    trainer = Trainer(detectors, decode_images(parts["train"], spec.framing), settings, AugmentSettings())
+    if "epochs" not in JOB:
+        # A first pass meets each label length, which is compiled and captured once.
+        timed_step(trainer, 1, warm_up=4 * len(parts["train"]) // JOB["batch"] if settings.compile else None)
+        return {"images_per_second": JOB["batch"] / timed_step(trainer, SECONDS), "finished_at": time.time()}
+    snapshots = Snapshots(WORK / "resume", 60)
+    snapshots.discard()
+    fitted = fit(trainer, Validator(parts["val"], classes, spec), Observer(), snapshots)
+    return {"finished_at": time.time(), **scores(fitted[0].detector)}
+
+
+class EnoughError(Exception):
+    """The steps have been timed."""
+
+
+def peer() -> dict[str, float]:
+    # A stand-in for the font that it would otherwise download; nothing is plotted.
+    os.environ["YOLO_CONFIG_DIR"] = str(WORK)
+    (WORK / "Ultralytics").mkdir(exist_ok=True)
+    for font in ("Arial.ttf", "Arial.Unicode.ttf"):
+        (WORK / "Ultralytics" / font).touch()
+    from ultralytics import YOLO, settings
+
+    settings.update(dict.fromkeys(("sync", "dvc", "mlflow"), False))
+    model, whole = YOLO("yolo11n.yaml"), "epochs" in JOB
+    # By itself it leaves one core idle.
+    model.add_callback("on_train_start", lambda _: JOB["device"] == "cpu" and torch.set_num_threads(usable_cores()))
+    epoch_ends = []
+
+    def note_epoch(trainer: object) -> None:
+        epoch_ends.append((time.perf_counter(), len(trainer.train_loader.dataset)))
+        if not whole and len(epoch_ends) > 2 and epoch_ends[-1][0] - epoch_ends[1][0] > SECONDS:
+            raise EnoughError
+
+    model.add_callback("on_train_epoch_end", note_epoch)
+    try:
+        model.train(
+            data=WORK / "data" / "data.yaml",
+            project=WORK / "runs",
+            exist_ok=True,
+            imgsz=JOB["size"],
+            batch=JOB["batch"],
+            device=JOB["device"],
+            epochs=JOB.get("epochs", 500),
+            workers=usable_cores(),
+            cache="ram",
+            pretrained=False,
+            deterministic=False,
+            plots=False,
+            patience=0,
+            val=whole,
+            save=whole,
+            **JOB["mode"],
+        )
+    except EnoughError:
+        (started, _), *timed = epoch_ends[1:]
+        return {
+            "images_per_second": sum(images for _, images in timed) / (timed[-1][0] - started),
+            "finished_at": time.time(),
+        }
+    finished_at = time.time()
+    from espalier.models.pretrained import from_ultralytics
+
+    return {"finished_at": finished_at, **scores(from_ultralytics(model.trainer.best, "yolo11n", load()[1]))}
+
+
+if __name__ == "__main__":
+    (WORK / "result.json").write_text(json.dumps({"ours": ours, "peer": peer}[JOB["side"]]()))

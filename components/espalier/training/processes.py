@@ -1,0 +1,43 @@
+"""Training in several processes on one machine, through torchrun."""
+
+import json
+import os
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from pydantic_core import to_jsonable_python
+from torch import distributed
+
+from espalier.training.device import Compute
+
+
+def run_in_processes(count: int, module: str, arguments: dict[str, object]) -> None:
+    """Run `python -m module JSON` this many times, as one group."""
+    command = [
+        *(sys.executable, "-m", "torch.distributed.run"),
+        *("--standalone", "--local-addr", "127.0.0.1", "--nproc-per-node", str(count)),
+        *("-m", module, json.dumps(to_jsonable_python(arguments))),
+    ]
+    # The processes share a machine, so their traffic has no reason to leave it.
+    loopback = {"GLOO_SOCKET_IFNAME": "lo", "NCCL_SOCKET_IFNAME": "lo"} if sys.platform == "linux" else {}
+    with subprocess.Popen(command, env=loopback | os.environ) as launcher:
+        try:
+            launcher.wait()
+        except KeyboardInterrupt:
+            launcher.terminate()
+            launcher.wait()
+            raise
+    if launcher.returncode:
+        raise RuntimeError("a training process failed; the cause is above")
+
+
+@contextmanager
+def process_group(compute: Compute) -> Iterator[None]:
+    compute.claim()
+    distributed.init_process_group("nccl" if compute.device.type == "cuda" else "gloo")
+    try:
+        yield
+    finally:
+        distributed.destroy_process_group()

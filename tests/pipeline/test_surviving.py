@@ -1,0 +1,97 @@
+import json
+import os
+import shutil
+import signal
+import subprocess
+import time
+
+import pytest
+
+from espalier.data.ledger import History
+from espalier.data.memo import cache_folder
+from espalier.models.checkpoint import Checkpoint
+from espalier.stages import train
+from espalier.training.settings import AugmentSettings, ResumeSettings, TrainSettings
+from espalier_edge.bundle import Bundle
+from espalier_pipelines.execution import project_folders
+from espalier_pipelines.graph import STAGES
+from helpers import QUICK, activated, command, espalier
+
+SHORT = (*QUICK, "-S", "model.size=64", "-S", "train.steps=120", "-S", "resume.seconds=0.5")
+WEIGHTS = "outputs/slots/yolo11n/checkpoint/weights.safetensors"
+
+
+def kill_once_it_has_a_snapshot(project, *arguments):
+    process = subprocess.Popen(["espalier", "run", "--project", project, *arguments], env=activated(), process_group=0)
+    while not list(project.glob("outputs/resume/*/*.safetensors")):
+        assert process.poll() is None
+        time.sleep(0.05)
+    os.killpg(process.pid, signal.SIGKILL)
+    process.wait()
+
+
+def test_a_run_killed_under_dvc_ends_with_the_unbroken_runs_weights(project, tmp_path):
+    unbroken = shutil.copytree(project, tmp_path / "unbroken")
+    espalier("init", unbroken, *SHORT)
+    command("dvc", "repro", "train", cwd=unbroken)
+
+    kill_once_it_has_a_snapshot(project, *SHORT)
+    assert "Resuming from step" in espalier("run", "--project", project).stderr
+    assert (project / WEIGHTS).read_bytes() == (unbroken / WEIGHTS).read_bytes()
+    curve = "outputs/slots/yolo11n/curves/plots/metrics/train/box_loss.tsv"
+    assert (project / curve).read_text() == (unbroken / curve).read_text()
+    assert not list(project.glob("outputs/resume/*"))
+
+
+def train_stage(project, attempt, folders=None, **settings):
+    """As a pod would run it: with new output folders each time, and only the snapshots' volume kept."""
+    inputs = {name: project / path for name, path in project_folders(STAGES["train"], [], "yolo11n").items()}
+    outputs = {name: project / attempt / name for name in STAGES["train"].outputs}
+    resume = ResumeSettings(folder=str(project / "volume"), seconds=0)
+    chosen = TrainSettings(**{"batch": 8, "steps": 3, "device": "cpu"} | settings)
+    train.run(chosen, AugmentSettings(), resume, **inputs | outputs | (folders or {}))
+    return outputs
+
+
+def test_only_the_very_same_run_is_resumed(project, monkeypatch, capsys):
+    def evicted(*_arguments):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Checkpoint, "save", evicted)
+        with pytest.raises(KeyboardInterrupt):
+            train_stage(project, "evicted")
+    train_stage(project, "other-settings", learning_rate=0.001)
+    train_stage(project, "other-data", {"train_set": project / "outputs" / "val_set"})
+    assert "Resuming" not in capsys.readouterr().err
+    train_stage(project, "retried")
+    assert "Resuming from step 3" in capsys.readouterr().err
+
+
+def test_two_processes_train_as_good_a_model(project, bundle):
+    outputs = train_stage(project, "two", steps=400, processes=2)
+    assert "in 2 processes" in json.loads((outputs["checkpoint"] / "training.json").read_text())["hardware"]
+    reached = json.loads((outputs["curves"] / "metrics.json").read_text())["val"]["map50"]
+    assert reached > bundle.manifest.metrics["val"]["map50"] - 0.15
+
+
+def test_gc_frees_what_is_old_and_keeps_what_the_champion_needs(project, trained, monkeypatch, tmp_path):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    kill_once_it_has_a_snapshot(project, *SHORT)
+    espalier("run", "--project", project, "-S", "train.steps=2")
+    notes = project / "outputs" / "resume" / "notes"
+    notes.mkdir()
+
+    lines = espalier("gc", "--project", project).stdout.splitlines()
+    assert [line.endswith(" 0.0 MB freed") for line in lines] == [True, True, False]
+    espalier("gc", "--project", project, "--days", 0)
+    assert (list(notes.parent.iterdir()), list(cache_folder().iterdir())) == ([notes], [])
+
+    champion = json.loads(espalier("registry", "show", "--project", project).stdout)
+    entry = project / "registry" / "detector" / Bundle.open(project / champion["bundle"]).hash[:16]
+    assert Checkpoint.load(entry / "checkpoint").classes == ["pellet", "shell", "stone"]
+    shutil.rmtree(project / "store")
+    assert "left alone" in espalier("gc", "--project", project).stderr
+    command("dvc", "checkout", cwd=project)
+    assert len(History(project / "store" / "history").dataset(champion["lineage"]["data"]).images) == 60
+    assert "Training" not in espalier("run", "--project", project).stderr
