@@ -19,7 +19,7 @@ from espalier_edge.views import Framing
 
 JOB = json.loads(sys.argv[1])
 WORK = Path(JOB["work"])
-SECONDS = 15
+SECONDS = 12
 
 
 def load() -> tuple[dict[str, list[Example]], list[str], Spec]:
@@ -67,7 +67,8 @@ def ours() -> dict[str, float]:
     trainer = Trainer(detectors, decode_images(parts["train"], spec.framing), settings, AugmentSettings())
     if "epochs" not in JOB:
         # A first pass meets each label length, which is compiled and captured once.
-        timed_step(trainer, 1, warm_up=4 * len(parts["train"]) // JOB["batch"] if settings.compile else None)
+        if JOB["device"] == "cuda":
+            timed_step(trainer, 1, warm_up=300)
         return {"images_per_second": JOB["batch"] / timed_step(trainer, SECONDS), "finished_at": time.time()}
     snapshots = Snapshots(WORK / "resume", 60)
     snapshots.discard()

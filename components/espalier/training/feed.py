@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 
 from espalier.parallel import thread_map
-from espalier.training.batches import BatchPlan, BatchPlanner
+from espalier.training.batches import BatchPlan, BatchPlanner, Indices
 from espalier.training.device import Compute
 from espalier.training.images import Images
 from espalier.training.schedule import Schedule
@@ -15,6 +15,7 @@ from espalier.training.settings import AugmentSettings
 
 _RESIDENT_SHARE_OF_CARD = 0.3
 _UPLOADED_AT_ONCE = 64
+_FEEDING_THREADS = 2
 
 
 class Batch(NamedTuple):
@@ -55,11 +56,21 @@ class Feed:
         )
 
     def batches(self, steps: range) -> Iterator[Batch]:
-        return thread_map(self._batch, steps, threads=1 if self.resident is not None or not self._on_card else 4)
+        if self._on_card:
+            yield from thread_map(lambda step: self._batch(step, *self._plan(step)), steps, _FEEDING_THREADS)
+            return
+        # On a CPU a thread would take a core from training, so the system is asked to read one step ahead.
+        coming = self._plan(steps.start)
+        for step in steps:
+            planned, coming = coming, self._plan(step + 1)
+            self._images.prefetch(coming[1])
+            yield self._batch(step, *planned)
 
-    def _batch(self, step: int) -> Batch:
+    def _plan(self, step: int) -> tuple[BatchPlan, Indices]:
+        return self._planner.plan(step, mosaic=self._schedule.mosaic(step))
+
+    def _batch(self, step: int, plan: BatchPlan, cells: Indices) -> Batch:
         schedule = self._schedule
-        plan, cells = self._planner.plan(step, mosaic=schedule.mosaic(step))
         controls = [schedule.rate(step), schedule.one_to_many_share(step), schedule.averaging_weight(step)]
         pixels = torch.from_numpy(self._images.read(cells)) if self.resident is None else None
         batch = Batch(torch.tensor(controls), pixels, plan)

@@ -57,6 +57,12 @@ class Images:
                 os.preadv(self._file.fileno(), [image.data], number * self.bytes_each)
         return pixels
 
+    def prefetch(self, numbers: ArrayLike) -> None:
+        """Have the system start reading these images, and return at once."""
+        for number in np.ravel(numbers).tolist():
+            if number >= 0 and hasattr(os, "posix_fadvise"):
+                os.posix_fadvise(self._file.fileno(), number * self.bytes_each, self.bytes_each, os.POSIX_FADV_WILLNEED)
+
     def in_chunks(self, size: int) -> Iterator[Pixels]:
         return (self.read(np.arange(start, min(start + size, len(self)))) for start in range(0, len(self), size))
 

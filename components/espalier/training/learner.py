@@ -33,7 +33,10 @@ class Learner:
             self._forward = DistributedDataParallel(self.detector, gradient_as_bucket_view=True)
         self._loss: Callable[..., Tensor] = DetectionLoss(detector, *size_wh, device, compute.processes)
         if compiled:
-            self._forward, self._loss = (torch.compile(part, dynamic=False) for part in (self._forward, self._loss))
+            self._forward = torch.compile(self._forward, dynamic=False)
+        # The loss compiles anew for each label length. A CPU has many lengths, and spends little time there.
+        if compiled and device.type == "cuda":
+            self._loss = torch.compile(self._loss, dynamic=False)
 
         self._scaler = torch.amp.GradScaler(device.type, enabled=compute.dtype == torch.float16)
         self._parameters = {name: value for name, value in detector.named_parameters() if value.requires_grad}

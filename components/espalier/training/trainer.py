@@ -38,7 +38,7 @@ class Trainer:
         self.learners = [Learner(detector, size, settings.weight_decay, compute, compiled) for detector in detectors]
         self.loss_totals = torch.zeros(len(detectors), len(TERMS), device=compute.device)
         self._feed = Feed(images, augment, self.schedule, settings.seed, compute)
-        self._render: Callable[..., Tensor] = torch.compile(render, dynamic=False) if compiled else render
+        self._render: Callable[..., Tensor] = torch.compile(render, dynamic=False) if compiled and on_card else render
         self._streams = [torch.cuda.Stream(compute.device) for _ in detectors] if on_card and len(detectors) > 1 else []
         self.captured = None
         if on_card and settings.capture and compute.processes == 1:
