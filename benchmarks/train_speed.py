@@ -3,14 +3,17 @@
     python benchmarks/train_speed.py DATA WORK [--device cuda] [--epochs 100] [--rows speed whole four]
 
 Each run is a process of its own. The peer is timed in each of its modes and its best counts; its results are kept in
-WORK, so the command can be broken off and run again. Both sides' weights are scored by one evaluator.
+WORK, so the command can be broken off and run again. It validates as seldom as Espalier does. Both sides' weights are
+scored by one evaluator.
 """
 
 import argparse
 import json
+import math
 import subprocess
 import sys
 import time
+from importlib.metadata import version
 from pathlib import Path
 
 import torch
@@ -23,16 +26,28 @@ from espalier.data.sources.opening import open_source
 from espalier.data.splitting import split
 from espalier.data.writing import write_dataset
 from espalier.training.device import Compute
+from espalier.training.loop import validation_interval
 from espalier.training.settings import TrainSettings
 
 WORKER = Path(__file__).with_name("train_worker.py")
 
 
 class Bench:
-    def __init__(self, work: Path, device: str) -> None:
-        self.work, self.device = work, device
-        self.size = 320 if device == "cpu" else 640
+    def __init__(self, data: str, work: Path, compute: Compute) -> None:
+        self.work, self.device = work, compute.device.type
+        self.size = 320 if self.device == "cpu" else 640
         self.stored = work / "peer.json"
+        source, setting = open_source(data), work / "setting.json"
+        present = [source.digest(), str(compute), torch.__version__, version("ultralytics")]
+        if not setting.exists():
+            reading, settings = read_sources([source], DataSettings()), SplitSettings()
+            grouping = group(reading.dataset, empty_ledger(), reading.read_photo, settings)
+            dataset = split(reading.dataset, grouping, settings).dataset
+            write_dataset(dataset, reading.read_photo, work / "data", "yolo", upright=True)
+            setting.write_text(json.dumps(present))
+        if json.loads(setting.read_text()) != present:
+            raise SystemExit(f"{work} holds results for other data, hardware or libraries. Name a new folder.")
+        self.photos = {part: len(list(work.glob(f"data/**/{part}/**/*.txt"))) for part in ("train", "val")}
 
     def run(self, side: str, **job: object) -> dict[str, float]:
         text = json.dumps({"side": side, "work": str(self.work), "device": self.device, "size": self.size, **job})
@@ -57,13 +72,6 @@ class Bench:
         return sorted(speeds, key=lambda entry: -entry[0])
 
 
-def prepare(data: str, work: Path) -> None:
-    if not (work / "data").exists():
-        reading, settings = read_sources([open_source(data)], DataSettings()), SplitSettings()
-        result = split(reading.dataset, group(reading.dataset, empty_ledger(), reading.read_photo, settings), settings)
-        write_dataset(result.dataset, reading.read_photo, work / "data", "yolo", upright=True)
-
-
 def row(work: str, ours: float, peer: float, unit: str, ratio: float, mode: object) -> None:
     print(f"| {work} | {ours:.3g} {unit} | {peer:.3g} {unit} | {ratio:.2f}x | {mode} |", flush=True)
 
@@ -76,10 +84,8 @@ def main() -> None:
     parser.add_argument("--epochs", type=int, default=100)
     parser.add_argument("--rows", nargs="+", default=["speed", "whole", "four"], choices=["speed", "whole", "four"])
     arguments = parser.parse_args()
-    bench, on_card = Bench(arguments.work.resolve(), arguments.device), arguments.device == "cuda"
-    prepare(arguments.data, bench.work)
-
-    compute = Compute.chosen_by(TrainSettings(device=arguments.device))
+    compute, on_card = Compute.chosen_by(TrainSettings(device=arguments.device)), arguments.device == "cuda"
+    bench = Bench(arguments.data, arguments.work.resolve(), compute)
     precisions = [True, "bf16"] if on_card else [False, "bf16"] if compute.dtype == torch.bfloat16 else [False]
     print(f"{compute}; torch {torch.__version__}; YOLO11n at {bench.size} px\n")
     print("| Work | Espalier | ultralytics | Ratio | Its best mode |\n|---|---|---|---|---|")
@@ -94,11 +100,14 @@ def main() -> None:
                 row(f"Batch {batch}, {mine}", ours, peer, "images/s", ours / peer, mode)
 
     if {"whole", "four"} & set(arguments.rows):
-        # Compiling may not repay itself in a whole run, so the best mode of each kind runs.
+        # Compiling may not repay itself in a whole run, so on a card the best mode of each kind runs.
         ranked = [mode for _, mode in bench.peer_speeds(16, precisions)]
         plain = next(mode for mode in ranked if not mode["compile"])
-        modes = [plain] if ranked[0] is plain else [plain, ranked[0]]
-        runs = [(bench.run("peer", batch=16, epochs=arguments.epochs, mode=mode), mode) for mode in modes]
+        modes = [plain, ranked[0]] if on_card and ranked[0] is not plain else ranked[:1]
+        steps = arguments.epochs * bench.photos["train"] / 16
+        every = math.ceil(validation_interval(steps, 16, bench.photos["val"], compute) * arguments.epochs / steps)
+        job = {"batch": 16, "epochs": arguments.epochs, "validate_every": every}
+        runs = [(bench.run("peer", **job, mode=mode), mode) for mode in modes]
         peer, mode = min(runs, key=lambda entry: entry[0]["seconds"])
     if "whole" in arguments.rows:
         ours = bench.run("ours", batch=16, epochs=arguments.epochs, mode={})

@@ -87,11 +87,23 @@ def peer() -> dict[str, float]:
     for font in ("Arial.ttf", "Arial.Unicode.ttf"):
         (WORK / "Ultralytics" / font).touch()
     from ultralytics import YOLO, settings
+    from ultralytics.engine import trainer as stock_trainer
 
+    # Its test of mixed precision downloads a model, and that time is not training's.
+    stock_trainer.check_amp = lambda _model: JOB["device"] == "cuda"
     settings.update(dict.fromkeys(("sync", "dvc", "mlflow"), False))
     model, whole = YOLO("yolo11n.yaml"), "epochs" in JOB
-    # By itself it leaves one core idle.
-    model.add_callback("on_train_start", lambda _: JOB["device"] == "cpu" and torch.set_num_threads(usable_cores()))
+
+    def give_it_everything(_trainer: object) -> None:
+        torch.backends.cudnn.benchmark = True
+        if JOB["device"] == "cpu":
+            torch.set_num_threads(usable_cores())  # by itself it leaves one core idle
+
+    def validate_as_seldom_as_ours(trainer: object) -> None:
+        trainer.args.val = trainer.args.save = whole and (trainer.epoch + 1) % JOB["validate_every"] == 0
+
+    model.add_callback("on_train_start", give_it_everything)
+    model.add_callback("on_train_epoch_start", validate_as_seldom_as_ours)
     epoch_ends = []
 
     def note_epoch(trainer: object) -> None:
@@ -115,8 +127,8 @@ def peer() -> dict[str, float]:
             deterministic=False,
             plots=False,
             patience=0,
-            val=whole,
-            save=whole,
+            # Left to itself, it takes a slower optimiser for the many epochs that a timing asks for.
+            optimizer="auto" if whole else "AdamW",
             **JOB["mode"],
         )
     except EnoughError:

@@ -5,6 +5,7 @@ import signal
 import subprocess
 import time
 
+import psutil
 import pytest
 
 from espalier.data.ledger import History
@@ -95,3 +96,19 @@ def test_gc_frees_what_is_old_and_keeps_what_the_champion_needs(project, trained
     command("dvc", "checkout", cwd=project)
     assert len(History(project / "store" / "history").dataset(champion["lineage"]["data"]).images) == 60
     assert "Training" not in espalier("run", "--project", project).stderr
+
+
+@pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGTERM])
+def test_two_processes_end_with_their_stage_and_resume(project, number):
+    espalier("init", project, *SHORT, "-S", "train.processes=2", "-S", "train.threads=1", "-S", "train.steps=60")
+    stage = ["espalier", "stage", "train", "yolo11n"]
+    process = psutil.Popen(stage, cwd=project, env=activated())
+    while not list(project.glob("outputs/resume/*/*.safetensors")):
+        assert process.poll() is None
+        time.sleep(0.05)
+    family = process.children(recursive=True)
+    process.send_signal(number)
+    process.wait()
+    _, alive = psutil.wait_procs(family, timeout=3)
+    assert [member for member in alive if member.status() != psutil.STATUS_ZOMBIE] == []
+    assert "Resuming from step" in command(*stage, cwd=project).stderr

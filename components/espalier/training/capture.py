@@ -1,5 +1,6 @@
 """Replays a training step from a CUDA graph: one launch in place of thousands."""
 
+import gc
 from collections import Counter
 from collections.abc import Callable
 
@@ -43,6 +44,9 @@ class Captured:
 
     def _capture(self, places: int, batch: Batch) -> None:
         graph, inputs = torch.cuda.CUDAGraph(), batch.to(self._device)
+        # Freeing another graph in the middle of a capture would spoil it.
+        gc.collect()
+        gc.disable()
         try:
             # Thread-local, because the feed's threads pin memory meanwhile.
             with torch.cuda.graph(graph, self._pool, self._stream, capture_error_mode="thread_local"):
@@ -55,3 +59,5 @@ class Captured:
             console.print(f"This model cannot be captured in a CUDA graph, and trains more slowly without: {reason}")
         else:
             self._graphs[places] = graph, inputs
+        finally:
+            gc.enable()

@@ -58,6 +58,13 @@ class Compute:
             distributed.broadcast_object_list(results)
         return cast(Result, results[0])
 
+    def in_any_process(self, flag: bool) -> bool:
+        if self.processes == 1:
+            return flag
+        flags = torch.tensor(int(flag))  # on the host, so that no card is waited for
+        distributed.all_reduce(flags)
+        return bool(flags)
+
     def claim(self) -> None:
         """Set this process up for training."""
         torch.set_num_threads(self.threads)

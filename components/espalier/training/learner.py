@@ -59,6 +59,8 @@ class Learner:
     def learn(self, images: Tensor, labels: Labels, controls: Tensor) -> Tensor:
         rate, one_to_many_share, averaging_weight = controls.unbind()
         self._optimiser.zero_grad()
+        if self._scaler.is_enabled():
+            self._scaler._per_optimizer_states.clear()  # a capture that failed halfway leaves them
         with self._compute.autocast():
             heads = self._forward(images)
         terms = self._loss(heads, labels, one_to_many_share)

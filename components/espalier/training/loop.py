@@ -16,6 +16,7 @@ import torch
 
 from espalier.console import console
 from espalier.models.detector import Detector
+from espalier.training.device import Compute
 from espalier.training.learner import under
 from espalier.training.loss import TERMS
 from espalier.training.snapshots import Snapshots
@@ -64,6 +65,11 @@ def fit(trainer: Trainer, validator: Validator, observer: Observer, snapshots: S
     return _Run(trainer, validator, observer, snapshots).finish()
 
 
+def validation_interval(steps: float, batch: int, val_images: int, compute: Compute) -> int:
+    least = _TRAINED_PER_VALIDATED[compute.device.type] * val_images / batch
+    return math.ceil(max(steps / _VALIDATIONS, least))
+
+
 class _Run:
     def __init__(self, trainer: Trainer, validator: Validator, observer: Observer, snapshots: Snapshots | None) -> None:
         self._trainer = trainer
@@ -78,8 +84,7 @@ class _Run:
         self._resume()
         trainer, progress = self._trainer, self._progress
         schedule = trainer.schedule
-        least = _TRAINED_PER_VALIDATED[trainer.compute.device.type] * len(self._validator.images) / schedule.batch
-        interval = math.ceil(max(schedule.steps / _VALIDATIONS, least))
+        interval = validation_interval(schedule.steps, schedule.batch, len(self._validator.images), trainer.compute)
 
         with _stop_requests() as stop:
             while (validated := self._last_validated()) < schedule.steps and self._improving():
@@ -130,11 +135,11 @@ class _Run:
         self._observer.validated(progress.done, figures)
 
     def _save_if_due(self, stopping: bool) -> None:
-        """The leader holds all the state. The other processes keep stepping until it has saved and gone."""
+        """The leader holds all the state. All processes stop after the same step, whichever of them was asked."""
         trainer, snapshots = self._trainer, self._snapshots
-        if not trainer.compute.leads:
-            return
-        if snapshots and (stopping or time.monotonic() - self._saved_at >= snapshots.interval_seconds):
+        stopping = trainer.compute.in_any_process(stopping)
+        due = snapshots and (stopping or time.monotonic() - self._saved_at >= snapshots.interval_seconds)
+        if snapshots and due and trainer.compute.leads:
             tensors = {"loss_totals": trainer.loss_totals, "random": torch.get_rng_state()}
             if trainer.compute.device.type == "cuda":
                 tensors["card_random"] = torch.cuda.get_rng_state(trainer.compute.device)
@@ -148,7 +153,7 @@ class _Run:
 
     def _resume(self) -> None:
         trainer = self._trainer
-        if not (self._snapshots and (latest := self._snapshots.latest())):
+        if not (self._snapshots and (latest := trainer.compute.from_leader(self._snapshots.latest))):
             return
         tensors, record = latest
         self._progress = _Progress(**record)

@@ -1,6 +1,11 @@
 """A whole step: one augmented batch, from which one detector learns, or several side by side."""
 
+import importlib.util
+import os
+import shutil
+from collections import deque
 from collections.abc import Callable, Iterator
+from contextlib import nullcontext
 
 import torch
 from torch import Tensor
@@ -20,6 +25,8 @@ from espalier.training.settings import AugmentSettings, TrainSettings
 
 # Compiling takes minutes, and saves a few milliseconds a step.
 _STEPS_THAT_REPAY_COMPILING = 50_000
+# Enough to keep a card busy. Each holds its batch in pinned memory until the card has taken it.
+_MOST_STEPS_IN_FLIGHT = 3
 
 
 class Trainer:
@@ -33,8 +40,9 @@ class Trainer:
         self.schedule = schedule_for(settings, detectors, size, len(images), compute)
         compiled = settings.compile
         if compiled is None:
-            compiled = on_card and self.schedule.steps >= _STEPS_THAT_REPAY_COMPILING
+            compiled = on_card and self.schedule.steps >= _STEPS_THAT_REPAY_COMPILING and _can_compile()
 
+        self._compiled = compiled
         self.learners = [Learner(detector, size, settings.weight_decay, compute, compiled) for detector in detectors]
         self.loss_totals = torch.zeros(len(detectors), len(TERMS), device=compute.device)
         self._feed = Feed(images, augment, self.schedule, settings.seed, compute)
@@ -48,14 +56,23 @@ class Trainer:
 
     def run(self, steps: range) -> Iterator[int]:
         """Take these steps, yielding how many of the run's are done after each."""
+        in_flight = deque[torch.cuda.Event]()
         for step, batch in zip(steps, self._feed.batches(steps), strict=True):
             if step in (steps.start, 1):
                 for learner in self.learners:
                     learner.prepare_for(step)
-            if self.captured:
+            if step == 0:
+                # Its normalisation differs from every later step's, and is not worth compiling or capturing.
+                with torch.compiler.set_stance("force_eager") if self._compiled else nullcontext():
+                    self.step(batch.to(self.compute.device))
+            elif self.captured:
                 self.captured(batch)
             else:
                 self.step(batch.to(self.compute.device))
+            if self.compute.device.type == "cuda":
+                in_flight.append(torch.cuda.current_stream().record_event())
+                if len(in_flight) > _MOST_STEPS_IN_FLIGHT:
+                    in_flight.popleft().synchronize()
             yield step + 1
 
     def step(self, batch: Batch) -> None:
@@ -74,3 +91,8 @@ class Trainer:
                 total += learner.learn(images, labels, batch.controls)
         for stream in self._streams:
             shared.wait_stream(stream)
+
+
+def _can_compile() -> bool:
+    """Slim images have torch but no C compiler, which Triton needs."""
+    return bool(importlib.util.find_spec("triton") and any(map(shutil.which, (os.environ.get("CC", "gcc"), "clang"))))
