@@ -4,6 +4,7 @@ import io
 import math
 import struct
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -42,6 +43,7 @@ _TO_UPRIGHT = {
 }
 SIDEWAYS_ORIENTATIONS = (5, 6, 7, 8)
 _JPEG_READ_AHEAD = 16
+_DAMAGE = (OSError, ValueError, SyntaxError, EOFError, struct.error)
 
 
 class PhotoError(InputError):
@@ -69,7 +71,7 @@ def decode(data: bytes, scale_for: Callable[[int, int], float] | None = None) ->
             if image.width * image.height > MAX_PIXELS:
                 raise PhotoError(f"it has more than {MAX_PIXELS:,} pixels. Shrink it or cut it into parts.")
             return _upright(image, scale_for)
-    except (OSError, ValueError, SyntaxError, EOFError, struct.error) as error:
+    except _DAMAGE as error:
         raise PhotoError(f"it is damaged ({error}). Replace it with a whole copy.") from error
 
 
@@ -98,7 +100,9 @@ def _reader_for(data: bytes) -> type[ImageFile]:
 
 
 def _upright(image: Image.Image, scale_for: Callable[[int, int], float] | None) -> Photo:
-    orientation = image.getexif().get(ExifTags.Base.Orientation, 1)
+    orientation = 1
+    with suppress(*_DAMAGE):  # viewers and labelling tools show a photo with broken EXIF as it is stored
+        orientation = image.getexif().get(ExifTags.Base.Orientation, 1)
     # Pillow turns a TIFF upright by itself, and no other format.
     turn = None if image.format == "TIFF" else _TO_UPRIGHT.get(orientation)
     sideways = turn is not None and orientation in SIDEWAYS_ORIENTATIONS

@@ -141,7 +141,7 @@ def test_unlabelled_is_not_empty(tmp_path):
         ("b.xml", "<annotation><object>"),
         ("b.xml", '<!DOCTYPE a [<!ENTITY e "egg">]><annotation>&e;</annotation>'),
         ("set.json", '{"images": ['),
-        ("set.json", "[" * 100_000),
+        ("labels.json", "[" * 100_000),
         ("set.json", {"images": [{"id": 1}], "annotations": [], "categories": []}),
         ("data.yaml", "names: [egg"),
     ],
@@ -243,3 +243,56 @@ def test_other_declared_sizes(tmp_path):
 def test_splits_from_list_files(tmp_path, lists):
     reading = read(write_files(tmp_path, {"a.jpg": 0, "a.txt": ROW, "b.jpg": 1, "b.txt": ROW, **lists}))
     assert reading.dataset.images["supplied_split"].tolist() == ["train", "val"]
+
+
+@pytest.mark.parametrize("labels", ["set.json", "annotations/set.json"])
+def test_a_written_path_is_followed_and_no_namesake_stands_in(tmp_path, labels):
+    rows = {name: [(1, 12, 16, 24, 32)] for name in ("cam1/1.jpg", "cam1/2.jpg", "cam1/3.jpg", "test/4.jpg")}
+    photos = {"cam2/1.jpg": 0, "cam1/2.jpg": 1, "cam1/3.jpg": 2, "test/4.jpg": 3}
+    reading = read(write_files(tmp_path, photos | {labels: coco(rows, {1: "egg"})}))
+    assert list(boxes_of(reading)) == ["cam1/2.jpg", "cam1/3.jpg", "test/4.jpg"]
+    assert sorted(kinds(reading.findings)) == ["missing_photo", "unlabelled"]
+
+
+def test_an_empty_line_between_class_names(tmp_path):
+    files = {"a.jpg": 0, "a.txt": "1" + ROW[1:]}
+    doubled = read(write_files(tmp_path / "doubled", files | {"_darknet.labels": "hen\r\r\negg\r\r\nnest"}))
+    assert doubled.dataset.classes == ["egg"]
+    (finding, *_) = read(write_files(tmp_path / "gap", files | {"classes.txt": "hen\n\negg\nnest"})).findings
+    assert (finding.severity, "empty line after 'hen'" in finding.message) == ("error", True)
+
+
+def test_masks_and_broken_files_that_are_not_labels_cost_nothing(tmp_path):
+    files = {"JPEGImages/a.jpg": 0, "SegmentationClass/a.png": 1, "Annotations/a.xml": voc(("egg", *BOX))}
+    reading = read(write_files(tmp_path, files | {"camera.json": '{"gain": 1}\n{"gain": 2}'}))
+    assert (list(boxes_of(reading)), reading.losses.photos) == (["JPEGImages/a.jpg"], 0)
+    assert [finding.severity for finding in reading.findings] == ["warning"]
+
+
+def test_a_files_only_row_is_bad(tmp_path):
+    reading = read(write_files(tmp_path, {"a.jpg": 0, "a.txt": ROW, "b.jpg": 1, "b.txt": "0 .5 .5", "obj.names": "x"}))
+    assert kinds(reading.findings) == ["bad_row", "no_usable_labels"]
+
+
+def test_json_min_takes_the_latest_of_a_tasks_rows(tmp_path):
+    box = STUDIO_BOX | {"original_width": 96, "original_height": 64}
+    rows = [
+        {"id": 1, "annotation_id": 8, "updated_at": "2026-02", "image": "a.jpg", "label": [box]},
+        {"id": 1, "annotation_id": 9, "updated_at": "2026-01", "image": "a.jpg", "label": [box, box | {"x": 50}]},
+    ]
+    assert boxes_of(read(write_files(tmp_path, {"a.jpg": 0, "min.json": rows}))) == {"a.jpg": [("egg", *BOX)]}
+
+
+def test_a_videos_empty_frames_are_background(tmp_path):
+    meta = "<meta><task><size>3</size><start_frame>0</start_frame><frame_filter>step=5</frame_filter></task></meta>"
+    track = '<track label="egg"><box frame="5" xtl="12" ytl="16" xbr="36" ybr="48"/></track>'
+    files = {"frame_000000.png": 0, "frame_000005.png": 1, "a.xml": f"<annotations>{meta}{track}</annotations>"}
+    reading = read(write_files(tmp_path, files))
+    assert (boxes_of(reading), reading.findings) == ({"frame_000000.png": [], "frame_000005.png": [("egg", *BOX)]}, [])
+
+
+@pytest.mark.parametrize(("label", "kept", "lost"), [("crack", 2, 0), ("egg", 1, 1)])
+def test_a_second_label_file_adds_its_classes_or_counts_as_lost(tmp_path, label, kept, lost):
+    files = {"a.jpg": 0, "one/a.xml": voc(("egg", *BOX)), "two/a.xml": voc((label, 50, 10, 70, 30))}
+    reading = read(write_files(tmp_path, files))
+    assert (len(reading.dataset.boxes), reading.losses.boxes) == (kept, lost)

@@ -11,8 +11,10 @@ from espalier.data.dataset import SPLITS, Dataset, box_table, image_table
 from espalier.data.grouping import Grouping, group
 from espalier.data.ledger import empty_ledger
 from espalier.data.links import Links
-from espalier.data.settings import SplitSettings
+from espalier.data.settings import DataSettings, SplitSettings
 from espalier.data.splitting import split
+from espalier.stages import ingest
+from espalier.stages import split as split_stage
 from espalier_edge.errors import InputError
 from helpers import kinds, read, texture, write_files
 
@@ -185,3 +187,28 @@ def test_a_users_key(tmp_path):
     assert images["group"].nunique() == 5
     with pytest.raises(InputError, match="matches no photo"):
         split_photos(tmp_path, photos, group_pattern="day")
+
+
+def test_copies_stay_together_however_many_there_are(tmp_path):
+    original = texture(99, 320, 240)
+    variants = [original, original[:, ::-1], COPIES["shrunk"](original)]
+    photos = {f"copy{n}.jpg": cv2.add(variants[n % 3], (n, n, n, 0)) // 2 for n in range(45)}
+    photos |= {f"{n}.jpg": texture(n, 320, 240) for n in range(20)} | {"copy-turned.jpg": turned(original, 14)}
+    _, images, _ = split_photos(tmp_path, photos)
+    assert images.drop("copy-turned.jpg").filter(like="copy", axis=0)["group"].nunique() == 1
+    assert len(set(images.filter(like="copy", axis=0)["split"]) - {"aside"}) == 1
+
+
+def test_a_refused_split_retires_nothing(tmp_path):
+    files = {
+        f"lot1_{n}.{suffix}": content for n in range(20) for suffix, content in (("jpg", n), ("txt", "0 .5 .5 .3 .3"))
+    }
+    folders = {
+        name: tmp_path / name for name in ("tables", "photos", "history", "version", "train_set", "val_set", "test_set")
+    }
+    ingest.run(DataSettings(source=str(write_files(tmp_path / "data", files))), folders["tables"], folders["photos"])
+    sizes = []
+    for pattern in (None, r"lot\d", None):
+        split_stage.run(SplitSettings(group_pattern=pattern), **folders)
+        sizes.append(len(Dataset.load(folders["test_set"]).images))
+    assert sizes == [3, 0, 3]

@@ -82,3 +82,9 @@ def test_a_huge_photo_is_refused_from_its_header(side):
     data[29:33] = struct.pack(">I", zlib.crc32(data[12:29]))
     with pytest.raises(PhotoError, match="more than 150,000,000 pixels"):
         decode(bytes(data))
+
+
+@pytest.mark.parametrize("image_format", ["JPEG", "PNG", "WEBP"])
+def test_broken_exif_costs_no_photo(image_format):
+    data = saved(Image.fromarray(UPRIGHT), image_format, exif=b"Exif\0\0not a TIFF header", quality=98, dpi=(72, 72))
+    assert difference(decode(data).pixels, UPRIGHT) < 8

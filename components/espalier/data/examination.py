@@ -42,7 +42,7 @@ def examine(
     # Imported late, so that great-expectations' few hundred megabytes do not add to the peak of grouping.
     from espalier.data.suite import run_suite
 
-    previous = past[0].before(result.dataset.hash()) if past else None
+    previous = past[0].before(result.dataset) if past else None
     # A few photos can be checked and converted, though they are too few to train on.
     unmet = [
         replace(finding, severity="warning") if finding.kind == "empty_split" else finding

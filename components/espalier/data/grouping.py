@@ -59,11 +59,10 @@ def group(dataset: Dataset, ledger: pd.DataFrame, read: Callable[[str], bytes], 
     links.add_pairs(_pairs(linked))
     firsts = photos.index.to_series().groupby(photos["photo"]).transform("first").to_numpy()
     identical = np.stack([firsts, np.arange(count)], axis=1)[firsts != np.arange(count)]
-    copies = [m for m in matches if m.likeness.certain and m.likeness.whole_frame]
     return Grouping(
         photos,
         links,
-        copies=np.vstack([_pairs([m for m in copies if m.likeness.correlation >= _COPY_CORRELATION]), identical]),
+        copies=np.vstack([_pairs([match for match in matches if _is_copy(match)]), identical]),
         overlapping=_pairs([match for match in unlinked if match.likeness.certain]),
         similar=_pairs([match for match in unlinked if not match.likeness.certain]),
     )
@@ -90,7 +89,7 @@ def _within_limits(matches: list[Match], groups: Indices, recorded: pd.Series) -
     """The matches that become links, the surest first, and those that would have made a group too large.
 
     Frames of a belt each overlap the next, and a fixed rig's all look alike; linked without limit they would be
-    one group. Mere likeness also never joins photos that the ledger has in different splits.
+    one group. Mere likeness also never joins photos that the ledger has in different splits. Copies have no limit.
     """
     count = len(groups)
     limits = {True: max(30, 0.15 * count), False: max(3, min(12, count / 7), 0.05 * count)}
@@ -98,11 +97,12 @@ def _within_limits(matches: list[Match], groups: Indices, recorded: pd.Series) -
     sides = recorded.groupby(groups).first().dropna().to_dict()
     joined = DisjointSet(range(len(sizes)))
     linked, unlinked = [], []
-    for match in sorted(matches, key=lambda match: (not match.likeness.certain, -match.likeness.correlation)):
+    for match in sorted(matches, key=lambda m: (not _is_copy(m), not m.likeness.certain, -m.likeness.correlation)):
         first, second = joined[groups[match.first]], joined[groups[match.second]]
         if first != second:
             size, held = sizes[first] + sizes[second], {sides[root] for root in (first, second) if root in sides}
-            if size > limits[match.likeness.certain] or (len(held) > 1 and not match.likeness.certain):
+            too_large = size > limits[match.likeness.certain] and not _is_copy(match)
+            if too_large or (len(held) > 1 and not match.likeness.certain):
                 unlinked.append(match)
                 continue
             joined.merge(first, second)
@@ -111,6 +111,11 @@ def _within_limits(matches: list[Match], groups: Indices, recorded: pd.Series) -
                 sides[joined[first]] = min(held)
         linked.append(match)
     return linked, unlinked
+
+
+def _is_copy(match: Match) -> bool:
+    likeness = match.likeness
+    return likeness.certain and likeness.whole_frame and likeness.correlation >= _COPY_CORRELATION
 
 
 def _pairs(matches: list[Match]) -> Indices:

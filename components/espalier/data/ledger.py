@@ -45,10 +45,10 @@ class History:
             )
         return Dataset.load(self._folder / "versions" / version)
 
-    def before(self, version: str) -> Dataset | None:
-        """The latest data version other than this one."""
-        others = [known for known in self.versions if known != version]
-        return self.dataset(others[-1]) if others else None
+    def before(self, dataset: Dataset) -> Dataset | None:
+        """The latest version to which this data adds photos: mending a refused batch does not make it the norm."""
+        earlier = map(self.dataset, reversed(self.versions))
+        return next((old for old in earlier if not dataset.images["photo"].isin(old.images["photo"]).all()), None)
 
     def _ledger_path(self, name: str) -> Path:
         return self._folder / "ledgers" / f"{name}.parquet"

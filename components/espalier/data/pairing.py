@@ -16,7 +16,9 @@ _NAMED_AFTER_THE_PHOTO = (".txt", ".xml", ".json")
 class PhotoIndex:
     def __init__(self, names: Iterable[str]) -> None:
         self._by_stem: dict[str, dict[str, list[str]]] = defaultdict(dict)
+        self._folders = set[str]()
         for name in names:
+            self._folders.add(posixpath.dirname(name))
             self._by_stem[_stem(name)].setdefault(posixpath.dirname(name), []).append(name)
 
     def has_namesake(self, label_file: str) -> bool:
@@ -30,10 +32,21 @@ class PhotoIndex:
         """
         near = posixpath.dirname(label_file)
         split = split or split_named_by(label_file)
-        ranked = [self._best(reference.replace("\\", "/"), near, split) for reference in references]
+        paths = [reference.replace("\\", "/") for reference in references]
+        ranked = [self._best(path, near, split) for path in paths]
         distances = Counter(nearness for nearness, names in ranked if names)
         usual = max(distances, key=lambda nearness: (distances[nearness], nearness), default=())
-        return [names if nearness >= usual else [] for nearness, names in ranked]
+        return [
+            names if nearness >= usual or self._written_folder(path, near) is not None else []
+            for path, (nearness, names) in zip(paths, ranked, strict=True)
+        ]
+
+    def _written_folder(self, reference: str, near: str) -> str | None:
+        """The reference's folder, if that holds photos: from the label file's folder, or from one above it."""
+        written, above = posixpath.dirname(reference), _parts(near)
+        bases = ("/".join(above[:depth]) for depth in range(len(above), -1, -1)) if written else ()
+        folders = (posixpath.normpath(posixpath.join(base, written)) for base in bases)
+        return next((folder for folder in folders if folder in self._folders), None)
 
     def _best(self, reference: str, near: str, split: str | None) -> tuple[tuple[int, ...], list[str]]:
         folders = self._by_stem.get(_stem(reference))
@@ -41,8 +54,12 @@ class PhotoIndex:
             return (), []
         written = posixpath.dirname(reference)
         # Frame numbers can recur in thousands of folders; the usual layouts need no search through them.
-        direct = (posixpath.join(near, written).rstrip("/"), "images".join(near.rsplit("labels", 1)))
-        choices = [folder for folder in direct[: 1 if written else 2] if folder in folders][:1] or folders
+        direct = () if written else (near, "images".join(near.rsplit("labels", 1)))
+        choices = [folder for folder in direct if folder in folders][:1] or folders
+        if (named := self._written_folder(reference, near)) is not None:
+            if named not in folders:
+                return (), []
+            choices = [named]
         fits = {folder: (_shared_tail(written, folder), _nearness(near, folder, split)) for folder in choices}
         best = max(fits.values())
         tied = sorted(folder for folder, fit in fits.items() if fit == best)

@@ -14,13 +14,14 @@ from espalier.data.findings import Finding, Severity
 from espalier.data.geometry import SizeMismatchError, place
 from espalier.data.pairing import PhotoIndex
 from espalier.data.readers.discovery import FORMATS, read_sheets
-from espalier.data.readers.sheet import Shape, Sheet, split_named_by
+from espalier.data.readers.sheet import Remark, Shape, Sheet, split_named_by
 from espalier.data.readers.split_lists import listed_splits
 from espalier.data.settings import DataSettings
 from espalier.data.sources.base import Source
 from espalier.data.survey import Facts, Survey
 
 _LOST_BOX_KINDS = frozenset({"bad_row", "box_outside", "box_without_area"})
+_ROUNDING_PIXELS = 2
 
 
 @dataclass
@@ -105,6 +106,8 @@ class SourceReader:
                 if len(names) == 1:
                     paired[names[0]].append(sheet)
                     continue
+                if sheet.implied and not sheet.shapes:
+                    continue
                 self._losses.boxes += len(sheet.shapes)
                 message = (
                     f"No photo was found for {sheet.reference}, so its {len(sheet.shapes)} boxes were left out. "
@@ -140,22 +143,31 @@ class SourceReader:
         # A set is often exported in two formats. Real class names beat numbered ones, and more boxes fewer.
         placed.sort(key=lambda entry: (not entry[1], entry[0].relative, -len(entry[1])))
         (sheet, shapes, remarks), *others = placed
-        for other, other_shapes, _ in others:
-            if not _same_boxes(shapes, other_shapes):
+        for other, other_shapes, other_remarks in others:
+            if _same_boxes(shapes, other_shapes):
+                continue
+            unmatched = _unmatched(other_shapes, shapes)
+            if unmatched == len(other_shapes) > 0 and _of_other_classes(shapes, other_shapes):
+                shapes = shapes + other_shapes
+                self._report(other, other_remarks)
+            else:
+                self._losses.boxes += unmatched
                 message = f"It labels {name} differently from {sheet.label_file}, which was used. Remove one."
                 self._note("warning", "labelled_twice", other.label_file, message)
 
-        self._outlines += sheet.outlines
-        self._hidden += sheet.hidden
-        remarks = sheet.remarks + remarks
-        for kind, message, line in remarks:
-            self._note("warning", kind, sheet.label_file, message, line)
-        self._losses.boxes += sum(remark.kind in _LOST_BOX_KINDS for remark in remarks)
+        self._report(sheet, remarks)
         if not shapes and (sheet.shapes or sheet.remarks):
             message = "It was left out: none of its labels is usable, and it would be taught as empty."
             self._note("warning", "no_usable_labels", name, message)
             return None
         return shapes
+
+    def _report(self, sheet: Sheet, on_placing: list[Remark]) -> None:
+        self._outlines += sheet.outlines
+        self._hidden += sheet.hidden
+        for kind, message, line in sheet.remarks + on_placing:
+            self._note("warning", kind, sheet.label_file, message, line)
+            self._losses.boxes += kind in _LOST_BOX_KINDS
 
     def _note(self, severity: Severity, kind: str, name: str, message: str, line: int | None = None) -> None:
         file = self._source.describe(name) if name else self._source.location
@@ -169,4 +181,15 @@ def _same_boxes(first: list[Shape], second: list[Shape]) -> bool:
     ours, theirs = (np.sort([shape[1:5] for shape in shapes], axis=0) for shapes in (first, second))
     numbered = any(shape.label.startswith("class_") for shape in second)
     same_classes = Counter(shape.label for shape in first) == Counter(shape.label for shape in second)
-    return bool(np.allclose(ours, theirs, atol=2)) and (numbered or same_classes)
+    return bool(np.allclose(ours, theirs, atol=_ROUNDING_PIXELS)) and (numbered or same_classes)
+
+
+def _unmatched(shapes: list[Shape], among: list[Shape]) -> int:
+    ours, theirs = (np.reshape([shape[1:5] for shape in some], (-1, 4)) for some in (shapes, among))
+    return int((np.abs(ours[:, None] - theirs).max(axis=2) > _ROUNDING_PIXELS).all(axis=1).sum())
+
+
+def _of_other_classes(first: list[Shape], second: list[Shape]) -> bool:
+    """As when each class is labelled in a pass of its own. Numbered classes could be any."""
+    ours, theirs = ({shape.label.casefold() for shape in shapes} for shapes in (first, second))
+    return ours.isdisjoint(theirs) and not any(label.startswith("class_") for label in ours | theirs)

@@ -37,8 +37,11 @@ def split(dataset: Dataset, grouping: Grouping, settings: SplitSettings) -> Spli
     findings = _audit(images) if settings.supplied == "mend" else []
     whole = set(images["supplied_split"]) == set(SPLITS) and not findings
     splits[:count] = _deal_new(replace(dataset, images=images), splits[:count], settings, keep_supplied=whole)
-    # Where a chain of overlapping frames was cut, the frame on the held-out side must go.
-    at_cuts = _held_out_ends(grouping.overlapping, splits)
+    # Where a chain of overlapping frames was cut, the frame on the held-out side must go, with its copies.
+    copies = Links(len(photos))
+    copies.add_pairs(grouping.copies)
+    originals = copies.groups()
+    at_cuts = np.isin(originals, originals[_held_out_ends(grouping.overlapping, splits)]) & (splits < RETIRED)
     splits[at_cuts] = np.where(recorded[at_cuts] == FREE, ASIDE, RETIRED)
 
     photos["split"] = _NAMES[splits]

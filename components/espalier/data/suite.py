@@ -9,9 +9,12 @@ from espalier.data.findings import Finding
 from espalier.data.measurements import TINY_PIXELS, measure
 from espalier.data.settings import CheckSettings
 from espalier.data.source_reader import Losses
+from espalier.data.sources.base import suffix_of
 from espalier.models.settings import ModelSettings
 
 _RAISE_LIMIT = "Mend what the warnings name, or raise checks.max_lost."
+_DEEP_FORMATS = (".png", ".tif", ".tiff")
+_FEW_BITS = " If a 10- or 12-bit camera saved it in 16 bits, scale its values to the full range."
 
 
 def run_suite(
@@ -80,7 +83,8 @@ def _rules(limits: CheckSettings) -> list[Rule]:
         Rule(
             "exposure", "warning", "photos", "brightness", "Photos are neither black nor washed out",
             lambda row: f"It is too {'dark' if row.brightness < limits.min_brightness else 'bright'} "
-            f"(brightness {row.brightness:.2f}). Check the lighting, or remove it.",
+            f"(brightness {row.brightness:.2f}). Check the lighting, or remove it."
+            + _FEW_BITS * (row.brightness < limits.min_brightness and suffix_of(row.file) in _DEEP_FORMATS),
             least=limits.min_brightness, most=limits.max_brightness,
         ),
         Rule(

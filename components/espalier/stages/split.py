@@ -23,11 +23,15 @@ def run(
     test_set: Path,
 ) -> None:
     dataset, past = Dataset.load(tables), History(history)
-    grouping = group(dataset, past.ledger(split.ledger), PhotoStore(photos).read, split)
+    ledger = past.ledger(split.ledger)
+    grouping = group(dataset, ledger, PhotoStore(photos).read, split)
     result = splitting.split(dataset, grouping, split)
 
-    past.record(split.ledger, result.ledger, result.dataset)
-    for name, folder in zip(SPLITS, (train_set, val_set, test_set), strict=True):
-        result.dataset.part(name).save(folder)
+    parts = [result.dataset.part(name) for name in SPLITS]
+    # `validate` refuses an empty split. The setting that caused it must not have retired any photo for good.
+    usable = not any(part.boxes.empty for part in parts)
+    past.record(split.ledger, result.ledger if usable else ledger, result.dataset)
+    for part, folder in zip(parts, (train_set, val_set, test_set), strict=True):
+        part.save(folder)
     save_findings(result.findings, version)
     write_json(version / "version.json", {"hash": result.dataset.hash()})

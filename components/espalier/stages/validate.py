@@ -26,7 +26,7 @@ def run(
     dataset = past.dataset(current)
     losses = Losses(**read_json(tables / "losses.json"))
     findings = load_findings(tables) + load_findings(version)
-    findings += run_suite(dataset, past.before(current), losses, checks, model, validation / "data_docs")
+    findings += run_suite(dataset, past.before(dataset), losses, checks, model, validation / "data_docs")
 
     save_findings(findings, validation)
     parts = {name: dataset.part(name) for name in SPLITS}

@@ -20,7 +20,7 @@ _MOST_DIFFERING_BITS = 13
 # A code that more photos share is the fixed background's.
 _LARGEST_BUCKET = 12
 _PAIRS_PER_PHOTO = 6
-_LOOK_ALIKES = 4
+LOOK_ALIKES = 4
 _LEAST_LIKENESS = 0.65
 _PAIRS_AT_ONCE = 2**14
 _MATCHES_AT_ONCE = 2**18
@@ -138,6 +138,6 @@ def _nearest(unit: Floats) -> Indices:
     rows, columns = np.triu_indices(GLIMPSE_SIDE // 4)
     swapped = sizes.swapaxes(1, 2)
     points = np.hstack([np.maximum(sizes, swapped)[:, rows, columns], np.minimum(sizes, swapped)[:, rows, columns]])
-    _, neighbours = KDTree(points).query(points, min(_LOOK_ALIKES + 1, len(unit)), eps=2)
+    _, neighbours = KDTree(points).query(points, min(LOOK_ALIKES + 1, len(unit)), eps=2)
     pairs = np.stack(np.broadcast_arrays(np.arange(len(unit))[:, None], neighbours), 2).reshape(-1, 2)
     return np.asarray(np.unique(np.sort(pairs[pairs[:, 0] != pairs[:, 1]], axis=1), axis=0), np.intp)

@@ -1,10 +1,12 @@
 """CVAT XML 1.1, for images and for video."""
 
+from itertools import count, islice
 from xml.etree.ElementTree import Element
 
 from espalier.data.readers.documents import line_of
 from espalier.data.readers.outlines import ellipse, rectangle
 from espalier.data.readers.sheet import Sheet, declared_size, numbers, split_named_by
+from espalier.data.sources.base import MAX_FILES
 
 
 def recognises(root: Element) -> bool:
@@ -23,6 +25,11 @@ def read(name: str, root: Element) -> list[Sheet]:
 
     size = declared_size(root.findtext(".//original_size/width"), root.findtext(".//original_size/height"))
     frames: dict[str, Sheet] = {}
+    # A frame with nothing in it is in no track. A project's file does not say which task's frames are where.
+    length = int(root.findtext("meta/task/size") or root.findtext("meta/job/size") or 0) if not sheets else 0
+    first, step = int(root.findtext("meta/*/start_frame") or 0), root.findtext("meta/*/frame_filter") or "1"
+    for frame in islice(count(first, int(step.removeprefix("step="))), min(length, MAX_FILES)):
+        frames[f"frame_{frame:06}"] = Sheet(name, f"frame_{frame:06}", False, size, implied=True)
     for track in root.iterfind("track"):
         subset = track.get("subset", "")
         for shape in track.iterfind("*[@frame]"):

@@ -1,6 +1,7 @@
 """Label Studio's JSON and JSON-MIN exports. Coordinates are percentages of the photo's sides."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 from urllib.parse import parse_qs, unquote, urlsplit
@@ -20,29 +21,35 @@ def recognises(document: Any) -> bool:
 
 
 def read(name: str, tasks: list[dict[str, Any]]) -> list[Sheet]:
-    return [sheet for task in tasks if (sheet := _sheet(name, task))]
+    # JSON-MIN has a row for each annotation of a task.
+    by_task = defaultdict(list)
+    for position, task in enumerate(tasks):
+        by_task[position if "annotations" in task else (task.get("id"), _reference(task))].append(task)
+    return [sheet for rows in by_task.values() if (sheet := _sheet(name, rows))]
 
 
-def _sheet(name: str, task: dict[str, Any]) -> Sheet | None:
+def _sheet(name: str, rows: list[dict[str, Any]]) -> Sheet | None:
     """None for a task that nobody has finished."""
+    task = rows[0]
+    annotations = task["annotations"] if "annotations" in task else [row for row in rows if row.get("annotation_id")]
+    finished = [annotation for annotation in annotations if not annotation.get("was_cancelled")]
+    if not finished:
+        return None
+    chosen = max(reversed(finished), key=lambda one: (bool(one.get("ground_truth")), one.get("updated_at") or ""))
+    if "annotations" in task:
+        regions = list(_regions(chosen["result"]))
+    else:
+        lists = (value for value in chosen.values() if isinstance(value, list))
+        regions = [item for items in lists for item in items if isinstance(item, dict) and "original_width" in item]
+
     reference = _reference(task.get("data", task))
     # An upload is renamed with a random prefix, which the user's own copy lacks.
     sheet = Sheet(name, reference, relative=True, other_reference=_UPLOAD_PREFIX.sub("", reference))
-    if "annotations" in task:
-        finished = [annotation for annotation in task["annotations"] if not annotation.get("was_cancelled")]
-        if not finished:
-            return None
-        chosen = max(reversed(finished), key=lambda one: (bool(one.get("ground_truth")), one.get("updated_at") or ""))
-        regions = list(_regions(chosen["result"]))
-        if len(finished) > 1 and regions:
-            which = "the ground truth" if chosen.get("ground_truth") else "the latest"
-            message = f"{reference} has {len(finished)} annotations; {which}, id {chosen.get('id')}, was used."
-            sheet.remarks.append(Remark("several_annotations", message, None))
-    elif task.get("annotation_id"):
-        lists = (value for value in task.values() if isinstance(value, list))
-        regions = [item for items in lists for item in items if isinstance(item, dict) and "original_width" in item]
-    else:
-        return None
+    if len(finished) > 1 and regions:
+        which = "the ground truth" if chosen.get("ground_truth") else "the latest"
+        identity = chosen.get("annotation_id", chosen.get("id"))
+        message = f"{reference} has {len(finished)} annotations; {which}, id {identity}, was used."
+        sheet.remarks.append(Remark("several_annotations", message, None))
     for number, region in enumerate(regions, 1):
         with sheet.row(f"Region {number} of {reference}"):
             _add(sheet, region)

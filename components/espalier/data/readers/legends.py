@@ -74,8 +74,14 @@ def _is_notes(legend: Legend) -> bool:
 
 
 def _from_list(name: str, text: str) -> Legend | None:
-    names = [class_name(line) for line in text.splitlines() if line.strip()]
-    return Legend(name, dict(enumerate(names))) if names else None
+    lines = [line.strip() for line in text.strip().splitlines()]
+    # Between every two names, it is a doubled line end. Elsewhere, tools differ on whether it takes a number.
+    if "" in lines and any(lines[1::2]):
+        raise LabelFileError(
+            f"the empty line after {lines[lines.index('') - 1]!r} leaves the later classes' numbers in doubt. "
+            "Remove it, or put a name there."
+        )
+    return Legend(name, dict(enumerate(map(class_name, filter(None, lines))))) if lines else None
 
 
 def _from_yaml(name: str, document: Any) -> Legend | None:

@@ -55,6 +55,7 @@ class Sheet:
     remarks: list[Remark] = field(default_factory=list)
     outlines: int = 0
     hidden: int = 0
+    implied: bool = False  # the file does not name the photo, so nothing is lost if there is none
 
     def add_box(self, label: object, xyxy: Iterable[Any], line: int | None = None) -> None:
         x1, y1, x2, y2 = numbers(xyxy)

@@ -34,15 +34,13 @@ def looks_like_labels(data: bytes) -> bool:
 def read(name: str, text: str, legend: Legend) -> Sheet:
     sheet = Sheet(name, posixpath.basename(name), relative=True)
     rows = [(line, fields) for line, row in enumerate(text.splitlines(), 1) if (fields := _fields(row))]
-    well_formed = 0
     for line, fields in rows:
         with sheet.row("This row", line):
             class_number, *values = numbers(fields)
             if len(values) < 4 or (len(values) > 5 and len(values) % 2 and not legend.keypoints):
                 raise ValueError(f"it has {len(fields)} numbers, where a box has 5 and a polygon 7, 9, 11...")
-            well_formed += 1
             _add(sheet, legend, legend.name_of(class_number), values, line)
-    if rows and not well_formed:
+    if rows and not any(re.fullmatch(r"-?\d+(\.\d*)?", fields[0]) for _, fields in rows):
         raise LabelFileError(
             f"no row can be read; line {rows[0][0]} is {' '.join(rows[0][1])[:60]!r}. Each row must be "
             "`class x_centre y_centre width height`. Correct the file, or export it again."

@@ -3,6 +3,7 @@
 import hashlib
 import os
 import posixpath
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from functools import cached_property
@@ -15,7 +16,9 @@ MAX_FILES = 2_000_000
 MAX_FILE_BYTES = 2**30
 SYNTHETIC_MARKER = "SYNTHETIC.txt"
 
-_LABEL_SUFFIXES = frozenset({".txt", ".xml", ".json", ".yaml", ".yml", ".names"})
+_LABEL_SUFFIXES = frozenset({".txt", ".xml", ".json", ".yaml", ".yml", ".names", ".labels"})
+# Pascal VOC keeps masks and previews here, named as the photos are.
+_MASK_FOLDER = re.compile(r"Segmentation(Class|Object)\w*|AnnotationsVisualization")
 
 
 def suffix_of(name: str) -> str:
@@ -29,7 +32,7 @@ def stamp_of(path: str) -> str:
 
 
 def is_litter(part: str) -> bool:
-    return part.startswith(".") or part in {"__MACOSX", "@eaDir", "$RECYCLE.BIN"}
+    return part.startswith(".") or part in {"__MACOSX", "@eaDir", "$RECYCLE.BIN"} or bool(_MASK_FOLDER.fullmatch(part))
 
 
 class Source(ABC):
