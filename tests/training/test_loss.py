@@ -5,7 +5,8 @@ import pytest
 import torch
 from torch._subclasses import FakeTensorMode
 
-from espalier.models.detector import Detector, HeadOutput
+from espalier.models.detector import Detector
+from espalier.models.parts import HeadOutput
 from espalier.training import assigner
 from espalier.training.assigner import Labels
 from espalier.training.loss import DetectionLoss
@@ -60,7 +61,7 @@ def test_loss_and_gradients_agree_with_ultralytics(name, counts, pairs_at_once, 
     images, labels = torch.rand(len(counts), 3, HEIGHT, WIDTH), random_labels(counts, places=48)
 
     expected, _ = reference({"img": images, **ultralytics_batch(labels)})
-    actual = DetectionLoss(detector, WIDTH, HEIGHT, CPU)(detector(images), labels, 0.8) * len(counts)
+    actual = DetectionLoss(detector, WIDTH, HEIGHT, CPU)(detector(images), labels, 0)[0] * len(counts)
     expected.sum().backward()
     actual.sum().backward()
 
@@ -73,7 +74,7 @@ def test_loss_and_gradients_agree_with_ultralytics(name, counts, pairs_at_once, 
     assert (ours - theirs).norm() < 1e-3 * theirs.norm()
 
 
-@pytest.mark.parametrize("name", ["yolo11n", "yolo26n"])
+@pytest.mark.parametrize("name", ["yolo11n", "yolo26n", "shrimp"])
 def test_loss_never_reads_a_value(name):
     """Fake tensors have shapes and no values, so any synchronisation or data-dependent shape raises."""
     detector = Detector(name, CLASSES)
@@ -85,5 +86,5 @@ def test_loss_never_reads_a_value(name):
             torch.empty(2, CLASSES, anchors, requires_grad=True),
         )
         labels = Labels(torch.empty(2, 4, 16), torch.empty(2, 16, dtype=torch.long))
-        loss([head, head], labels, torch.empty(())).sum().backward()
+        loss([head, head], labels, torch.empty(()))[0].sum().backward()
     assert head.box_logits.grad.shape == head.box_logits.shape

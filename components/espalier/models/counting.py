@@ -16,9 +16,16 @@ class Size(TypedDict):
 
 
 def size_of(detector: Detector, width: int, height: int) -> Size:
-    """GFLOPs are twice the multiply-accumulates of the folded network's convolutions."""
+    fused = parameters_of(copy.deepcopy(detector).fold())
+    return Size(
+        params=parameters_of(detector), params_fused=fused, gflops=round(flops_of(detector, width, height) / 1e9, 3)
+    )
+
+
+def flops_of(detector: Detector, width: int, height: int) -> int:
+    """Twice the multiply-accumulates of the folded network's convolutions."""
     folded = copy.deepcopy(detector).fold()
-    operations = []
+    operations: list[int] = []
 
     def count(layer: nn.Conv2d, _inputs: object, output: Tensor) -> None:
         operations.append(2 * output.numel() * layer.weight[0].numel())
@@ -28,8 +35,8 @@ def size_of(detector: Detector, width: int, height: int) -> Size:
             layer.register_forward_hook(count)
     with torch.no_grad():
         folded(torch.zeros(1, 3, height, width))
-    return Size(params=_parameters(detector), params_fused=_parameters(folded), gflops=round(sum(operations) / 1e9, 3))
+    return sum(operations)
 
 
-def _parameters(network: nn.Module) -> int:
+def parameters_of(network: nn.Module) -> int:
     return sum(parameter.numel() for parameter in network.parameters())

@@ -1,18 +1,19 @@
-"""What the training loop and the exporter need of a network, and the stock networks in that form.
+"""What the training loop and the exporter need of a network.
 
 Shapes: B images, C classes, A anchors, K bins for each side of a box.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
-from ultralytics.nn.tasks import DetectionModel, yaml_model_load
+from ultralytics.nn.modules import Detect
 
-
-class HeadOutput(NamedTuple):
-    box_logits: Tensor  # B, 4K, A
-    class_logits: Tensor  # B, C, A
+from espalier.models.building import build_network
+from espalier.models.designs import DESIGNS, Design
+from espalier.models.parts import Foldable, HeadOutput
+from espalier.models.settings import BACKBONE_STRIDE
 
 
 class Anchors(NamedTuple):
@@ -21,31 +22,48 @@ class Anchors(NamedTuple):
 
 
 class Detector(nn.Module):
-    """An anchor-free detector. Its first head is the one that ships; a second is trained one-to-one."""
+    """An anchor-free detector. It may have a second head, trained one-to-one."""
 
-    def __init__(self, name: str, classes: int) -> None:
+    def __init__(self, design: Design | str, classes: int) -> None:
         super().__init__()
-        self.name = name
+        self.design = DESIGNS[design] if isinstance(design, str) else design
         self.classes = classes
-        network = DetectionModel(yaml_model_load(f"{name}.yaml") | {"nc": classes}, verbose=False)
-        self.network = network
+        self.network = network = build_network(self.design, classes)
         self.strides = tuple(int(stride) for stride in network.stride)
-        self.bins: int = network.model[-1].reg_max
+        self.input_multiple = max(BACKBONE_STRIDE, *self.strides)
+        head = network.model[-1]
+        self.bins: int = head.reg_max
+        self.head_inputs: tuple[int, ...] = tuple(head.f)
+        self._two_heads = hasattr(head, "one2one_cv2")
+        self.nms_free = self.design.nms_free and self._two_heads
 
     def forward(self, images: Tensor) -> list[HeadOutput]:
+        return self.tapped(images, ())[0]
+
+    def tapped(self, images: Tensor, layers: Sequence[int]) -> tuple[list[HeadOutput], list[Tensor]]:
+        """The heads and these layers' maps. The first head is the one-to-many in training, else the one that ships."""
         *body, head = self.network.model
         maps = [images]
         for layer in body:
             maps.append(layer(_inputs_of(layer.f, maps)))
-        features = _inputs_of(head.f, maps)
-        outputs = [head.forward_head(features, **head.one2many)]
-        if self.training and hasattr(head, "one2one_cv2"):
-            outputs.append(head.forward_head([level.detach() for level in features], **head.one2one))
+        return self._heads(head, [maps[n + 1] for n in self.head_inputs]), [maps[n + 1] for n in layers]
+
+    def _heads(self, head: Detect, levels: list[Tensor]) -> list[HeadOutput]:
+        if not isinstance(head, Detect):
+            return [head(levels)]
+        outputs = [
+            head.forward_head(levels, **(head.one2one if self.nms_free and not self.training else head.one2many))
+        ]
+        if self.training and self._two_heads:
+            outputs.append(head.forward_head([level.detach() for level in levels], **head.one2one))
         return [HeadOutput(output["boxes"], output["scores"]) for output in outputs]
 
     def fold(self) -> "Detector":
         """Merge normalisation and parallel branches into convolutions, and drop what only training uses."""
+        self.network.end2end = self.nms_free
         self.eval().network.fuse(verbose=False)
+        for layer in [layer for layer in self.modules() if isinstance(layer, Foldable)]:
+            layer.fold()
         return self
 
     def anchors(self, width: int, height: int, device: torch.device | None = None) -> Anchors:

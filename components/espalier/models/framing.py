@@ -6,16 +6,16 @@ from collections.abc import Sequence
 import numpy as np
 
 from espalier.data.examples import Example
-from espalier.models.settings import LARGEST_STRIDE, ModelSettings
+from espalier.models.settings import BACKBONE_STRIDE, ModelSettings
 from espalier_edge.views import Framing, Tiling
 
 
-def framing_for(settings: ModelSettings, examples: Sequence[Example]) -> Framing:
+def framing_for(settings: ModelSettings, examples: Sequence[Example], multiple: int = BACKBONE_STRIDE) -> Framing:
     """The input that holds nine photos in ten at full scale, with no more padding than they need."""
     if settings.tile:
         tiling = Tiling(side=settings.tile, overlap=settings.tile_overlap)
         return Framing(width=settings.size, height=settings.size, tiling=tiling)
     sizes = np.array([(example.width, example.height) for example in examples])
     shares = np.quantile(sizes / sizes.max(axis=1, keepdims=True), 0.9, axis=0, method="higher")
-    width, height = (math.ceil(share * settings.size / LARGEST_STRIDE) * LARGEST_STRIDE for share in shares)
+    width, height = (math.ceil(share * settings.size / multiple) * multiple for share in shares)
     return Framing(width=width, height=height)

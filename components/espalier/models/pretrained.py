@@ -6,6 +6,7 @@ import torch
 from ultralytics.nn.tasks import DetectionModel, torch_safe_load
 
 from espalier.models.checkpoint import set_widths, widths_of
+from espalier.models.designs import Stock
 from espalier.models.detector import Detector
 from espalier_edge.errors import InputError
 
@@ -14,12 +15,12 @@ class WeightsError(InputError):
     """A `.pt` file that cannot start this detector. The caller adds the file's name."""
 
 
-def from_ultralytics(path: Path, name: str, classes: list[str]) -> Detector:
+def from_ultralytics(path: Path, design: Stock, classes: list[str]) -> Detector:
     """Take every layer's weights; a class that the file knows by name keeps its last layer too."""
     source = _read(path)
-    detector = Detector(name, len(classes))
+    detector = Detector(design, len(classes))
     network = detector.network
-    head = network.model[-1]
+    head, name = network.model[-1], design.title
     towers = [*head.cv3, *getattr(head, "one2one_cv3", [])]
     class_layers = {key for key, layer in network.named_modules() if any(layer is t[-1] for t in towers)}
 

@@ -1,26 +1,17 @@
-"""Which detectors there are, and the settings for what they see and report."""
+"""The settings for what detectors see and report."""
 
 from typing import Annotated
 
-from pydantic import AfterValidator, Field
+from pydantic import Field
 
 from espalier.section import Section
 
-STOCK_DETECTORS = ("yolo11n", "yolo26n")
-LARGEST_STRIDE = 32
-
-
-def _known(name: str) -> str:
-    if name not in STOCK_DETECTORS:
-        raise ValueError(f"there is no such detector; choose from {', '.join(STOCK_DETECTORS)}")
-    return name
-
-
-RecipeName = Annotated[str, AfterValidator(_known)]
+# An input's sides must divide by this, even where the coarsest head is finer.
+BACKBONE_STRIDE = 32
 
 
 class ModelSettings(Section):
-    size: int = Field(default=320, ge=64, le=2048, multiple_of=LARGEST_STRIDE)
+    size: int = Field(default=320, ge=64, le=2048, multiple_of=BACKBONE_STRIDE)
     """The longer side of the network's input, in pixels. The shorter side follows the photos' shape."""
     tile: Annotated[int, Field(ge=128)] | None = None
     """Cut photos into tiles of this many of their own pixels, in training, scoring and serving alike."""

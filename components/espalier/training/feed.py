@@ -21,7 +21,7 @@ _FEEDING_THREADS = 2
 class Batch(NamedTuple):
     """Everything that differs from one step to the next, so that a captured step need be given nothing else."""
 
-    controls: Tensor  # the rate, the one-to-many share, the averaging weight
+    controls: Tensor  # the rate, the progress, the averaging weight
     pixels: Tensor | None  # those that the plan points into, unless they are resident
     plan: BatchPlan
 
@@ -71,7 +71,7 @@ class Feed:
 
     def _batch(self, step: int, plan: BatchPlan, cells: Indices) -> Batch:
         schedule = self._schedule
-        controls = [schedule.rate(step), schedule.one_to_many_share(step), schedule.averaging_weight(step)]
+        controls = [schedule.rate(step), schedule.progress(step), schedule.averaging_weight(step)]
         pixels = torch.from_numpy(self._images.read(cells)) if self.resident is None else None
         batch = Batch(torch.tensor(controls), pixels, plan)
         return batch.map(Tensor.pin_memory) if self._on_card else batch

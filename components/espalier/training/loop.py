@@ -17,8 +17,7 @@ import torch
 from espalier.console import console
 from espalier.models.detector import Detector
 from espalier.training.device import Compute
-from espalier.training.learner import under
-from espalier.training.loss import TERMS
+from espalier.training.learner import LEARNED_TERMS, under
 from espalier.training.snapshots import Snapshots
 from espalier.training.trainer import Trainer
 from espalier.training.validation import Validator
@@ -47,6 +46,7 @@ class Fitted:
     detector: Detector
     best_step: int
     steps_done: int
+    val_map50_95: float
 
 
 @dataclass
@@ -54,15 +54,19 @@ class _Progress:
     done: int = 0
     validations: list[tuple[int, list[Figures]]] = field(default_factory=list)
 
-    def best(self, learner: int) -> int:
-        """The position of its best validation. A tie goes to the later, so one that finds nothing yet trains on."""
-        scores = [figures[learner]["val/map50_95"] for _, figures in self.validations]
-        return max(reversed(range(len(scores))), key=scores.__getitem__, default=-1)
+    def score(self, validation: int, learner: int) -> float:
+        return self.validations[validation][1][learner]["val/map50_95"]
 
 
-def fit(trainer: Trainer, validator: Validator, observer: Observer, snapshots: Snapshots | None = None) -> list[Fitted]:
-    """Train, and return each detector's averaged weights from when they scored the best mAP50-95 on val."""
-    return _Run(trainer, validator, observer, snapshots).finish()
+def fit(
+    trainer: Trainer,
+    validator: Validator,
+    observer: Observer,
+    snapshots: Snapshots | None = None,
+    keep_best: bool = True,
+) -> list[Fitted]:
+    """Train, and return each detector's averaged weights: from its best mAP50-95 on val, or else from the last step."""
+    return _Run(trainer, validator, observer, snapshots, keep_best).finish()
 
 
 def validation_interval(steps: float, batch: int, val_images: int, compute: Compute) -> int:
@@ -71,7 +75,10 @@ def validation_interval(steps: float, batch: int, val_images: int, compute: Comp
 
 
 class _Run:
-    def __init__(self, trainer: Trainer, validator: Validator, observer: Observer, snapshots: Snapshots | None) -> None:
+    def __init__(
+        self, trainer: Trainer, validator: Validator, observer: Observer, snapshots: Snapshots | None, keep_best: bool
+    ) -> None:
+        self._keep_best = keep_best
         self._trainer = trainer
         self._validator = validator
         self._observer = observer
@@ -96,22 +103,28 @@ class _Run:
                 totals = trainer.loss_totals.tolist()  # the one wait for the device
                 self._validate(totals, len(steps) * schedule.batch / (time.perf_counter() - started))
             self._save_if_due(stop.is_set())
+        kept = [self._kept(n) for n in range(len(self._best))]
         return [
-            Fitted(best.cpu(), progress.validations[progress.best(n)][0], progress.done)
+            Fitted(best.cpu(), progress.validations[kept[n]][0], progress.done, progress.score(kept[n], n))
             for n, best in enumerate(self._best)
         ]
+
+    def _kept(self, learner: int) -> int:
+        """The position of the validation to keep. A tie goes to the later, so one that finds nothing yet trains on."""
+        latest_first = reversed(range(len(self._progress.validations)))
+        return max(latest_first, key=lambda n: self._progress.score(n, learner) if self._keep_best else n, default=-1)
 
     def _last_validated(self) -> int:
         return self._progress.validations[-1][0] if self._progress.validations else 0
 
     def _improving(self) -> bool:
-        latest_best = max(map(self._progress.best, range(len(self._best))))
+        latest_best = max(map(self._kept, range(len(self._best))))
         return len(self._progress.validations) - 1 - latest_best < self._trainer.settings.patience
 
     def _validate(self, loss_totals: list[list[float]], images_per_second: float) -> None:
         trainer, progress = self._trainer, self._progress
         compute, since = trainer.compute, self._last_validated()
-        if not any(all(map(math.isfinite, totals)) for totals in loss_totals):
+        if not all(all(map(math.isfinite, totals)) for totals in loss_totals):
             raise DivergedError(
                 f"the loss stopped being a number between steps {since} and {progress.done}; "
                 "lower train.learning_rate, or set train.precision to float32"
@@ -122,7 +135,10 @@ class _Run:
             lambda: [self._validator.score(learner.average, compute, batch) for learner in trainer.learners]
         )
         figures = [
-            {f"train/{term}_loss": total / (progress.done - since) for term, total in zip(TERMS, totals, strict=True)}
+            {
+                f"train/{term}_loss": total / (progress.done - since)
+                for term, total in zip(LEARNED_TERMS, totals, strict=True)
+            }
             | {"train/images_per_second": images_per_second}
             | {"train/learning_rate": trainer.schedule.rate(progress.done - 1)}
             | {f"val/{name}": score for name, score in own.items()}
@@ -130,7 +146,7 @@ class _Run:
         ]
         progress.validations.append((progress.done, figures))
         for n, learner in enumerate(trainer.learners):
-            if progress.best(n) == len(progress.validations) - 1:
+            if self._kept(n) == len(progress.validations) - 1:
                 self._best[n].load_state_dict(learner.average.state_dict())
         self._observer.validated(progress.done, figures)
 

@@ -4,36 +4,45 @@ Shapes: B images, C classes, A anchors, K bins for each side, P places for posit
 """
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import torch
 import torch.nn.functional as F
 from torch import Tensor, distributed
 
-from espalier.models.detector import Detector, HeadOutput, boxes_around, side_distances
+from espalier.models.detector import Detector, boxes_around, side_distances
+from espalier.models.parts import HeadOutput
 from espalier.training.assigner import Labels, assign
-from espalier.training.overlap import complete_iou
+from espalier.training.box_loss import BoxLoss
 
 TERMS = ("box", "class", "sides")
 _GAINS = (7.5, 0.5, 1.5)
 _CANDIDATES, _ONE_TO_ONE_CANDIDATES = 10, 7
 
 
+class Targets(NamedTuple):
+    score: Tensor  # B, A: what each anchor should give its label's class; 0 for background
+    total: Tensor  # what a sum over the anchors is divided by
+
+
 class DetectionLoss:
     def __init__(self, detector: Detector, width: int, height: int, device: torch.device, processes: int = 1) -> None:
         self._processes = processes
+        self.box_loss = BoxLoss(detector.design.box_loss, detector.design.clamp_box_loss, processes).to(device)
         self._anchors = detector.anchors(width, height, device)
         self._least_side = detector.strides[:2][-1]
         self._input_size = torch.tensor([width, height] * 2, device=device)[:, None]
         self._gains = torch.tensor(_GAINS, device=device)
 
-    def __call__(self, heads: Sequence[HeadOutput], labels: Labels, share: Tensor | float) -> Tensor:
-        """The three `TERMS` with their gains. With two heads, `share` is the first one's part."""
-        terms = self._of_head(heads[0], labels, one_to_one=False)
+    def __call__(self, heads: Sequence[HeadOutput], labels: Labels, progress: Tensor | float) -> tuple[Tensor, Targets]:
+        """The three `TERMS` with their gains, and the first head's targets. A second head's part grows."""
+        terms, targets = self._of_head(heads[0], labels, one_to_one=False)
         if len(heads) > 1:
-            terms = share * terms + (1 - share) * self._of_head(heads[1], labels, one_to_one=True)
-        return terms * self._gains
+            share = 0.8 - 0.7 * progress
+            terms = share * terms + (1 - share) * self._of_head(heads[1], labels, one_to_one=True)[0]
+        return terms * self._gains, targets
 
-    def _of_head(self, head: HeadOutput, labels: Labels, *, one_to_one: bool) -> Tensor:
+    def _of_head(self, head: HeadOutput, labels: Labels, *, one_to_one: bool) -> tuple[Tensor, Targets]:
         box_logits, class_logits = head.box_logits.float(), head.class_logits.float()
         xy, stride = self._anchors
         with torch.no_grad():
@@ -60,7 +69,7 @@ class DetectionLoss:
         distances = side_distances(logits)
         # An unused place may hold a box with no area, whose gradient is not a number even at weight 0.
         safe_distances = torch.where(weight[:, None] > 0, distances, 1)
-        box_loss = 1 - complete_iou(boxes_around(centres, safe_distances).unbind(1), wanted.unbind(1))
+        box_loss = self.box_loss(boxes_around(centres, safe_distances).unbind(1), wanted.unbind(1), weight > 0)
 
         wanted_distances = torch.cat([centres - wanted[:, :2], wanted[:, 2:] - centres], 1)
         if logits.shape[1] == 4:
@@ -72,7 +81,8 @@ class DetectionLoss:
         total = score.sum()
         if self._processes > 1:
             distributed.all_reduce(total)
-        return torch.stack(terms) * self._processes / total.clamp(min=1)
+        total = total.clamp(min=1) / self._processes
+        return torch.stack(terms) / total, Targets(score, total)
 
 
 def _distribution_focal_loss(logits: Tensor, distances: Tensor) -> Tensor:

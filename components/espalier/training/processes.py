@@ -1,7 +1,6 @@
 """Training in several processes on one machine, through torchrun."""
 
 import ctypes
-import json
 import os
 import signal
 import subprocess
@@ -9,7 +8,6 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from pydantic_core import to_jsonable_python
 from torch import distributed
 
 from espalier.training.device import Compute
@@ -17,12 +15,12 @@ from espalier.training.device import Compute
 _PR_SET_PDEATHSIG = 1
 
 
-def run_in_processes(count: int, module: str, arguments: dict[str, object]) -> None:
-    """Run `python -m module JSON` this many times, as one group."""
+def run_in_processes(count: int, module: str, argument: str) -> None:
+    """Run `python -m module argument` this many times, as one group."""
     command = [
         *(sys.executable, "-m", "torch.distributed.run"),
         *("--standalone", "--local-addr", "127.0.0.1", "--nproc-per-node", str(count)),
-        *("-m", module, json.dumps(to_jsonable_python(arguments))),
+        *("-m", module, argument),
     ]
     # The processes share a machine, so their traffic has no reason to leave it.
     loopback = {"GLOO_SOCKET_IFNAME": "lo", "NCCL_SOCKET_IFNAME": "lo"} if sys.platform == "linux" else {}

@@ -29,25 +29,31 @@ class Schedule:
     batch: int  # over all processes
     steps: int
     peak_rate: float
+    mosaic_until: float = _MOSAIC_UNTIL
 
     def rate(self, step: int) -> float:
         warm_up = min(1, (step + 1) / min(_WARM_UP_STEPS, self.steps / 5))
         return self.peak_rate * warm_up * (1 - (1 - _FINAL_RATE_SHARE) * step / self.steps)
 
     def mosaic(self, step: int) -> bool:
-        return step < _MOSAIC_UNTIL * self.steps
+        return step < self.mosaic_until * self.steps
 
-    def one_to_many_share(self, step: int) -> float:
-        """In a detector with two heads, the first one's part of the loss."""
-        return 0.8 - 0.7 * step / self.steps
+    def progress(self, step: int) -> float:
+        return step / self.steps
 
     def averaging_weight(self, step: int) -> float:
         return 1 / max(1, _AVERAGED_SHARE * step)
 
 
 def schedule_for(
-    settings: TrainSettings, detectors: list[Detector], size_wh: tuple[int, int], images: int, compute: Compute
+    settings: TrainSettings,
+    detectors: list[Detector],
+    size_wh: tuple[int, int],
+    images: int,
+    compute: Compute,
+    length: float = 1,
 ) -> Schedule:
+    """`length` multiplies the steps that the settings ask for."""
     batch = settings.batch
     if batch is None:
         room = math.inf
@@ -62,7 +68,9 @@ def schedule_for(
             f"train.batch, {batch}, cannot be shared evenly by {compute.processes} processes with two images or more "
             "each. Change it, or set it to null."
         )
-    return Schedule(batch, settings.total_steps(images, batch), settings.learning_rate)
+    steps = max(1, round(length * settings.total_steps(images, batch)))
+    mosaic_until = _MOSAIC_UNTIL if settings.mosaic_until is None else settings.mosaic_until
+    return Schedule(batch, steps, settings.rates.learning_rate, mosaic_until)
 
 
 def fitted_batch(images: int, room: float, processes: int) -> int:

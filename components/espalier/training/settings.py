@@ -1,7 +1,7 @@
 """Settings of the training loop and of what it is shown."""
 
 import math
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, NamedTuple, Self
 
 from pydantic import Field, PositiveInt, model_validator
 
@@ -11,20 +11,43 @@ _DEFAULT_EPOCHS = 100
 _LEAST_DEFAULT_STEPS = 1500
 
 
-class TrainSettings(Section):
-    steps: PositiveInt | None = None
-    """Optimiser steps for each recipe. `--budget` sets it."""
+class Rates(NamedTuple):
+    learning_rate: float
+    momentum: float
+    weight_decay: float
+
+
+_USUAL_RATES = {"adamw": Rates(0.002, 0.9, 0.025), "sgd": Rates(0.01, 0.937, 0.0005)}
+
+
+Seed = Annotated[int, Field(ge=0, lt=2**32)]
+
+
+class Regimen(Section):
+    """What a paper's schedule can set."""
+
     epochs: PositiveInt | None = None
-    """Passes over the training photos, instead of `steps`. With neither: 100, and at least 1,500 steps."""
+    """Passes over the photos, instead of `steps`. With neither: the paper's, or 100 and at least 1,500 steps."""
     batch: Annotated[int, Field(ge=2, le=1024)] | None = None
     """Images in a step. If unset: 16; on a card, up to 64 for large data sets, and fewer if memory is short."""
-    learning_rate: float = Field(default=0.002, gt=0, le=1)
-    """AdamW's peak rate. It warms up, then falls linearly to a hundredth of this."""
-    weight_decay: float = Field(default=0.025, ge=0, le=1)
-    """AdamW's decay, on convolution weights alone."""
+    optimiser: Literal["adamw", "sgd"] | None = None
+    """`adamw`, as if unset, or `sgd` with Nesterov momentum."""
+    learning_rate: Annotated[float, Field(gt=0, le=1)] | None = None
+    """The peak rate, which warms up and then falls linearly to a hundredth. If unset: 0.002, or 0.01 for SGD."""
+    momentum: Annotated[float, Field(gt=0, lt=1)] | None = None
+    """If unset: 0.9, or 0.937 for SGD."""
+    weight_decay: Share | None = None
+    """On convolution weights alone. If unset: 0.025, or 0.0005 for SGD."""
+    mosaic_until: Share | None = None
+    """The share of a run after which there is no mosaic. If unset: 0.9."""
+
+
+class TrainSettings(Regimen):
+    steps: PositiveInt | None = None
+    """Optimiser steps for each recipe's first training, and for its teachers. `--budget` sets it."""
     patience: PositiveInt = 10
     """Stop after this many validations without a better score. A run validates about 20 times."""
-    seed: int = Field(default=0, ge=0, lt=2**32)
+    seed: Seed = 0
     """Seeds the starting weights, the order of photos and their augmentation."""
     device: str = Field(default="auto", pattern=r"^(auto|cpu|cuda(:\d+)?)$")
     """`auto` (a CUDA card if there is one), `cpu`, `cuda` or `cuda:N`."""
@@ -44,6 +67,20 @@ class TrainSettings(Section):
         if self.steps and self.epochs:
             raise ValueError("steps and epochs are both set; set one of them to null")
         return self
+
+    def following(self, published: Regimen) -> Self:
+        """A paper's rates suit its hundreds of epochs, so they fill in only for a run whose length is left to it."""
+        if self.steps or self.epochs:
+            return self
+        own = self.model_dump(include=set(Regimen.model_fields), exclude_none=True)
+        if self.optimiser and self.optimiser != (published.optimiser or "adamw"):
+            published = published.model_copy(update=dict.fromkeys(Rates._fields))
+        return self.model_copy(update=published.model_dump() | own)
+
+    @property
+    def rates(self) -> Rates:
+        given = {name: value for name in Rates._fields if (value := getattr(self, name)) is not None}
+        return _USUAL_RATES[self.optimiser or "adamw"]._replace(**given)
 
     def total_steps(self, images: int, batch: int) -> int:
         if self.steps:
@@ -66,7 +103,7 @@ class AugmentSettings(Section):
     paste: Share = 0.0
     """For this share of the training photos, add a copy with up to ten small objects pasted elsewhere in it."""
     mosaic: Share = 1.0
-    """The share of images that are four photos joined. It is 0 for the last tenth of a run."""
+    """The share of images that are four photos joined, until `train.mosaic_until`."""
     zoom: float = Field(default=0.5, ge=0, lt=1)
     """Images are scaled by 1 plus or minus up to this."""
     shift: Share = 0.1

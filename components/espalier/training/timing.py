@@ -4,24 +4,30 @@ import time
 from collections.abc import Sequence
 
 from espalier.data.examples import Example, spread
+from espalier.models.designs import Design
 from espalier.models.detector import Detector
-from espalier.models.spec import Spec
 from espalier.training.device import Compute
 from espalier.training.images import decode_images
 from espalier.training.schedule import schedule_for
 from espalier.training.settings import AugmentSettings, TrainSettings
 from espalier.training.trainer import Trainer
+from espalier_edge.views import Framing
 
 _PHOTOS = 64
-# A card's first steps are slow, until each label length is captured.
-_WARM_UP_STEPS = {"cpu": 3, "cuda": 50}
+# The first steps are slow: on a CPU while the heap grows, and on a card until each label length is captured.
+_WARM_UP_STEPS = {"cpu": 8, "cuda": 50}
 
 
 def step_seconds(
-    spec: Spec, examples: Sequence[Example], classes: int, settings: TrainSettings, augment: AugmentSettings
+    design: Design,
+    framing: Framing,
+    examples: Sequence[Example],
+    classes: int,
+    settings: TrainSettings,
+    augment: AugmentSettings,
 ) -> float:
     """Several processes are timed as one of them, with its part of the batch."""
-    framing, detector, compute = spec.framing, Detector(spec.recipe, classes), Compute.chosen_by(settings)
+    detector, compute = Detector(design, classes), Compute.chosen_by(settings)
     count = sum(len(framing.views(example.width, example.height)) for example in examples)
     batch = schedule_for(settings, [detector], (framing.width, framing.height), count, compute).batch
     alone = {"batch": batch // compute.processes, "processes": 1, "threads": compute.threads, "compile": False}

@@ -4,22 +4,23 @@ import importlib.util
 import os
 import shutil
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
+from itertools import zip_longest
 
 import torch
 from torch import Tensor
 
 from espalier.console import console
 from espalier.models.detector import Detector
+from espalier.training.added_term import AddedTerm
 from espalier.training.assigner import Labels
 from espalier.training.batches import render
 from espalier.training.capture import Captured
 from espalier.training.device import Compute
 from espalier.training.feed import Batch, Feed
 from espalier.training.images import Images
-from espalier.training.learner import Learner
-from espalier.training.loss import TERMS
+from espalier.training.learner import LEARNED_TERMS, Learner
 from espalier.training.schedule import schedule_for
 from espalier.training.settings import AugmentSettings, TrainSettings
 
@@ -31,20 +32,30 @@ _MOST_STEPS_IN_FLIGHT = 3
 
 class Trainer:
     def __init__(
-        self, detectors: list[Detector], images: Images, settings: TrainSettings, augment: AugmentSettings
+        self,
+        detectors: list[Detector],
+        images: Images,
+        settings: TrainSettings,
+        augment: AugmentSettings,
+        added_terms: Sequence[AddedTerm | None] = (),
+        length: float = 1,
     ) -> None:
+        """`added_terms` go with the detectors, in order. `length` multiplies the steps that the settings ask for."""
         self.settings = settings
         self.compute = compute = Compute.chosen_by(settings)
         compute.claim()
         size, on_card = (images.width, images.height), compute.device.type == "cuda"
-        self.schedule = schedule_for(settings, detectors, size, len(images), compute)
+        self.schedule = schedule_for(settings, detectors, size, len(images), compute, length)
         compiled = settings.compile
         if compiled is None:
             compiled = on_card and self.schedule.steps >= _STEPS_THAT_REPAY_COMPILING and _can_compile()
 
         self._compiled = compiled
-        self.learners = [Learner(detector, size, settings.weight_decay, compute, compiled) for detector in detectors]
-        self.loss_totals = torch.zeros(len(detectors), len(TERMS), device=compute.device)
+        self.learners = [
+            Learner(detector, added, size, settings, compute, compiled)
+            for detector, added in zip_longest(detectors, added_terms)
+        ]
+        self.loss_totals = torch.zeros(len(detectors), len(LEARNED_TERMS), device=compute.device)
         self._feed = Feed(images, augment, self.schedule, settings.seed, compute)
         self._render: Callable[..., Tensor] = torch.compile(render, dynamic=False) if compiled and on_card else render
         self._streams = [torch.cuda.Stream(compute.device) for _ in detectors] if on_card and len(detectors) > 1 else []

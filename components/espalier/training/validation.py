@@ -36,7 +36,8 @@ class Validator:
         outputs = self._outputs(detector, compute, batch)
         views = (spec.framing.views(example.width, example.height) for example in self._examples)
         per_photo = ((list(itertools.islice(outputs, len(own))), own) for own in views)
-        found = list(thread_map(lambda photo: collect(*photo, thresholds, spec.iou, spec.max_detections), per_photo))
+        iou = spec.suppression_iou(detector.nms_free)
+        found = list(thread_map(lambda photo: collect(*photo, thresholds, iou, spec.max_detections), per_photo))
         return Matches(self._examples, found, self._classes).mean_average_precision()
 
     def _outputs(self, detector: Detector, compute: Compute, batch: int) -> Iterator[tuple[Floats, Floats]]:

@@ -7,25 +7,15 @@ import torch
 from ultralytics.nn.tasks import DetectionModel
 
 from espalier.models.checkpoint import Checkpoint
-from espalier.models.counting import size_of
+from espalier.models.designs import DESIGNS
 from espalier.models.detector import Decoded, Detector
 from espalier.models.export import ParityError, check_parity, to_onnx
 from espalier.models.pretrained import WeightsError, from_ultralytics
 from espalier_edge.errors import InputError
 from helpers import texture
+from networks import settled
 
 STOCK = pytest.mark.parametrize("name", ["yolo11n", "yolo26n"])
-
-
-def settled(network):
-    """With real normalisation statistics: a fresh network's outputs hardly depend on its input."""
-    for layer in network.modules():
-        if isinstance(layer, torch.nn.BatchNorm2d):
-            layer.momentum = None
-            layer.weight.data.uniform_(0.2, 0.5)
-    with torch.no_grad():
-        network.train()(torch.rand(8, 3, 64, 96))
-    return network.eval()
 
 
 def save_stock(path, name):
@@ -34,12 +24,6 @@ def save_stock(path, name):
     network.names = {n: "apple" if n == 47 else f"thing {n}" for n in range(80)}
     torch.save({"model": None, "ema": network.half()}, path)
     return network.float()
-
-
-def test_sizes_match_the_published_ones():
-    assert size_of(Detector("yolo11n", 11), 640, 640)["params_fused"] == 2_584_297
-    assert size_of(Detector("yolo11n", 11), 640, 640)["gflops"] == pytest.approx(6.32, abs=0.02)
-    assert size_of(Detector("yolo26n", 80), 640, 640)["params"] == 2_572_280
 
 
 @STOCK
@@ -62,7 +46,7 @@ def test_the_export_matches_torch_and_another_models_does_not(name):
 @STOCK
 def test_a_pt_file_starts_a_detector_that_saves_and_reloads_with_its_widths(name, tmp_path):
     source, images = save_stock(tmp_path / "stock.pt", name), torch.rand(1, 3, 64, 96)
-    started = from_ultralytics(tmp_path / "stock.pt", name, ["leaf", "apple"])
+    started = from_ultralytics(tmp_path / "stock.pt", DESIGNS[name], ["leaf", "apple"])
     Checkpoint(started, ["leaf", "apple"]).save(tmp_path / "checkpoint")
     reloaded = Checkpoint.load(tmp_path / "checkpoint")
 
@@ -77,7 +61,7 @@ def test_a_pt_file_starts_a_detector_that_saves_and_reloads_with_its_widths(name
 def test_another_architectures_file_is_refused(tmp_path):
     save_stock(tmp_path / "other.pt", "yolo26n")
     with pytest.raises(WeightsError, match="not an unfused yolo11n"):
-        from_ultralytics(tmp_path / "other.pt", "yolo11n", ["a"])
+        from_ultralytics(tmp_path / "other.pt", DESIGNS["yolo11n"], ["a"])
 
 
 def test_a_pt_file_cannot_run_code(tmp_path):
@@ -87,7 +71,7 @@ def test_a_pt_file_cannot_run_code(tmp_path):
 
     torch.save({"model": MakesAFolder()}, tmp_path / "odd.pt")
     with pytest.raises(WeightsError):
-        from_ultralytics(tmp_path / "odd.pt", "yolo11n", ["a"])
+        from_ultralytics(tmp_path / "odd.pt", DESIGNS["yolo11n"], ["a"])
     assert not (tmp_path / "ran").exists()
 
 

@@ -1,0 +1,1 @@
+"""Distillation and pruning: terms for the training loop, and cutting channels."""

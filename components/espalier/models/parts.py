@@ -1,0 +1,40 @@
+"""Kinds of layer that the detector, the checkpoint and the pruner know, beside torch's own."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+
+class HeadOutput(NamedTuple):
+    """For B images, C classes, A anchors and K bins for each side of a box."""
+
+    box_logits: Tensor  # B, 4K, A
+    class_logits: Tensor  # B, C, A
+
+    @classmethod
+    def of_levels(cls, levels: Sequence[tuple[Tensor, Tensor]]) -> "HeadOutput":
+        return cls(*(torch.cat([level.flatten(2) for level in maps], 2) for maps in zip(*levels, strict=True)))
+
+
+class Foldable(nn.Module, ABC):
+    @abstractmethod
+    def fold(self) -> None:
+        """Become a cheaper layer with the same output. Each `Conv` inside has already taken in its BatchNorm."""
+
+
+class Channelwise(nn.Module):
+    """Has no weights, takes any width and mixes no channels, so pruning passes straight through it."""
+
+
+class ChannelVector(nn.Module):
+    """One learned value for each channel. As a layer of its own, it can be pruned and reloaded."""
+
+    def __init__(self, width: int, start: float = 0) -> None:
+        super().__init__()
+        self.weight = nn.Parameter(torch.full((width,), float(start)))
+
+    def forward(self) -> Tensor:
+        return self.weight.view(1, -1, 1, 1)
