@@ -16,7 +16,7 @@ demo: setup
 	$(BIN)/espalier demo
 
 test: setup
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist worksteal
 
 lint: setup
 	$(BIN)/ruff check .

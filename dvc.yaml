@@ -11,10 +11,12 @@ stages:
     - outputs/code/snapshot
     params:
     - data
+    - variants
+    - recipes
     - weights
     outs:
     - outputs/source_digest
-    - outputs/starting_weights
+    - outputs/outside
     always_changed: true
   ingest:
     cmd: espalier stage ingest
@@ -74,21 +76,30 @@ stages:
       cmd: espalier stage plan ${item}
       deps:
       - outputs/code/plan
-      - outputs/starting_weights
+      - outputs/outside
+      - store/history
+      - outputs/version
       - store/photos
       - outputs/train_set
       - outputs/approval
       params:
       - model
+      - variants
+      - compress
       outs:
-      - outputs/slots/${item}/spec
+      - outputs/slots/${item}/train_course
+      - outputs/slots/${item}/teacher_course
+      - outputs/slots/${item}/distil_course
+      - outputs/slots/${item}/sparsify_course
+      - outputs/slots/${item}/prune_course
+      - outputs/slots/${item}/redistil_course
   train:
     foreach: ${recipes}
     do:
       cmd: espalier stage train ${item}
       deps:
       - outputs/code/train
-      - outputs/slots/${item}/spec
+      - outputs/slots/${item}/train_course
       - store/photos
       - outputs/train_set
       - outputs/extra_set
@@ -97,16 +108,107 @@ stages:
       - train
       - augment
       outs:
-      - outputs/slots/${item}/checkpoint
-      - outputs/slots/${item}/curves
+      - outputs/slots/${item}/trained
+  teacher:
+    foreach: ${recipes}
+    do:
+      cmd: espalier stage teacher ${item}
+      deps:
+      - outputs/code/teacher
+      - outputs/slots/${item}/teacher_course
+      - store/photos
+      - outputs/train_set
+      - outputs/extra_set
+      - outputs/val_set
+      params:
+      - train
+      - augment
+      outs:
+      - outputs/slots/${item}/teachers
+  distil:
+    foreach: ${recipes}
+    do:
+      cmd: espalier stage distil ${item}
+      deps:
+      - outputs/code/distil
+      - outputs/slots/${item}/distil_course
+      - outputs/slots/${item}/teachers
+      - outputs/slots/${item}/trained
+      - store/photos
+      - outputs/train_set
+      - outputs/extra_set
+      - outputs/val_set
+      params:
+      - train
+      - augment
+      outs:
+      - outputs/slots/${item}/distilled
+  sparsify:
+    foreach: ${recipes}
+    do:
+      cmd: espalier stage sparsify ${item}
+      deps:
+      - outputs/code/sparsify
+      - outputs/slots/${item}/sparsify_course
+      - outputs/slots/${item}/trained
+      - outputs/slots/${item}/distilled
+      - store/photos
+      - outputs/train_set
+      - outputs/extra_set
+      - outputs/val_set
+      params:
+      - train
+      - augment
+      outs:
+      - outputs/slots/${item}/sparse
+  prune:
+    foreach: ${recipes}
+    do:
+      cmd: espalier stage prune ${item}
+      deps:
+      - outputs/code/prune
+      - outputs/slots/${item}/prune_course
+      - outputs/slots/${item}/sparse
+      - store/photos
+      - outputs/train_set
+      - outputs/extra_set
+      - outputs/val_set
+      params:
+      - train
+      - augment
+      outs:
+      - outputs/slots/${item}/pruned
+  redistil:
+    foreach: ${recipes}
+    do:
+      cmd: espalier stage redistil ${item}
+      deps:
+      - outputs/code/redistil
+      - outputs/slots/${item}/redistil_course
+      - outputs/slots/${item}/teachers
+      - outputs/slots/${item}/trained
+      - outputs/slots/${item}/distilled
+      - outputs/slots/${item}/pruned
+      - store/photos
+      - outputs/train_set
+      - outputs/extra_set
+      - outputs/val_set
+      params:
+      - train
+      - augment
+      outs:
+      - outputs/slots/${item}/redistilled
   export:
     foreach: ${recipes}
     do:
       cmd: espalier stage export ${item}
       deps:
       - outputs/code/export
-      - outputs/slots/${item}/spec
-      - outputs/slots/${item}/checkpoint
+      - outputs/slots/${item}/train_course
+      - outputs/slots/${item}/trained
+      - outputs/slots/${item}/distilled
+      - outputs/slots/${item}/pruned
+      - outputs/slots/${item}/redistilled
       - store/photos
       - outputs/val_set
       outs:
@@ -145,11 +247,13 @@ stages:
     - select
     - data
     - split
+    - variants
     - recipes
     - weights
     - model
     - augment
     - train
+    - compress
     outs:
     - outputs/winner
 metrics:

@@ -20,6 +20,7 @@ checks:
   max_brightness: 0.94
   max_drift: 0.4
   strict: false
+variants: {}
 recipes:
 - yolo11n
 weights: {}
@@ -41,11 +42,14 @@ augment:
   saturation: null
   brightness: null
 train:
-  steps: null
   epochs: null
   batch: null
-  learning_rate: 0.002
-  weight_decay: 0.025
+  optimiser: null
+  learning_rate: null
+  momentum: null
+  weight_decay: null
+  mosaic_until: null
+  steps: null
   patience: 10
   seed: 0
   device: auto
@@ -54,6 +58,9 @@ train:
   processes: 1
   capture: true
   compile: null
+compress:
+  length: null
+  control: false
 resume:
   folder: outputs/resume
   seconds: 60.0

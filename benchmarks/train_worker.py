@@ -12,6 +12,7 @@ from espalier.data.examples import Example
 from espalier.data.reading import read_sources
 from espalier.data.settings import DataSettings
 from espalier.data.sources.opening import open_source
+from espalier.models.designs import DESIGNS
 from espalier.models.spec import Spec, detection_cap
 from espalier.training.settings import AugmentSettings, TrainSettings
 from espalier_edge.hardware import usable_cores
@@ -140,7 +141,7 @@ def peer() -> dict[str, float]:
     finished_at = time.time()
     from espalier.models.pretrained import from_ultralytics
 
-    return {"finished_at": finished_at, **scores(from_ultralytics(model.trainer.best, "yolo11n", load()[1]))}
+    return {"finished_at": finished_at, **scores(from_ultralytics(model.trainer.best, DESIGNS["yolo11n"], load()[1]))}
 
 
 if __name__ == "__main__":

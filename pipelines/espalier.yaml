@@ -4,6 +4,7 @@
 # Inputs:
 #    augment: str [Default: '{"balance": 0.1, "paste": 0.0, "mosaic": 1.0, "zoom": 0.5, "shift": 0.1, "mirror": true, "top_down": false, "colour_critical": false, "hue": null, "saturation": null, "brightness": null}']
 #    checks: str [Default: '{"max_lost": 0.2, "min_class_boxes": 3, "max_imbalance": 50.0, "max_tiny": 0.2, "min_sharpness": 0.1, "min_brightness": 0.04, "max_brightness": 0.94, "max_drift": 0.4, "strict": false}']
+#    compress: str [Default: '{"length": null, "control": false}']
 #    data: str [Default: '{"source": "data/raw", "classes": {}, "unlabelled": "leave_out"}']
 #    gate: str [Default: '{"min_map50": 0.25, "margin": 0.01, "min_speedup": 0.1}']
 #    model: str [Default: '{"size": 320, "tile": null, "tile_overlap": 0.2, "iou": 0.6}']
@@ -13,7 +14,8 @@
 #    resume: str [Default: '{"folder": "outputs/resume", "seconds": 60.0}']
 #    select: str [Default: '{"margin": 0.01}']
 #    split: str [Default: '{"val": 0.15, "test": 0.15, "group_pattern": null, "find_copies": true, "supplied": "mend", "ledger": "main", "seed": 0}']
-#    train: str [Default: '{"steps": null, "epochs": null, "batch": null, "learning_rate": 0.002, "weight_decay": 0.025, "patience": 10, "seed": 0, "device": "auto", "precision": "auto", "threads": null, "processes": 1, "capture": true, "compile": null}']
+#    train: str [Default: '{"epochs": null, "batch": null, "optimiser": null, "learning_rate": null, "momentum": null, "weight_decay": null, "mosaic_until": null, "steps": null, "patience": 10, "seed": 0, "device": "auto", "precision": "auto", "threads": null, "processes": 1, "capture": true, "compile": null}']
+#    variants: str [Default: '{}']
 #    weights: str [Default: '{}']
 components:
   comp-augment-stage:
@@ -49,6 +51,53 @@ components:
           artifactType:
             schemaTitle: system.Artifact
             schemaVersion: 0.0.1
+  comp-distil-stage:
+    executorLabel: exec-distil-stage
+    inputDefinitions:
+      artifacts:
+        distil_course:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+        extra_set:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+        photos:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+        teachers:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+        train_set:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+        trained:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+        val_set:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+      parameters:
+        augment:
+          parameterType: STRING
+        resume:
+          parameterType: STRING
+        slot:
+          parameterType: STRING
+        train:
+          parameterType: STRING
+    outputDefinitions:
+      artifacts:
+        distilled:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
   comp-evaluate-stage:
     executorLabel: exec-evaluate-stage
     inputDefinitions:
@@ -78,7 +127,7 @@ components:
     executorLabel: exec-export-stage
     inputDefinitions:
       artifacts:
-        checkpoint:
+        distilled:
           artifactType:
             schemaTitle: system.Artifact
             schemaVersion: 0.0.1
@@ -86,7 +135,19 @@ components:
           artifactType:
             schemaTitle: system.Artifact
             schemaVersion: 0.0.1
-        spec:
+        pruned:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+        redistilled:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+        train_course:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+        trained:
           artifactType:
             schemaTitle: system.Artifact
             schemaVersion: 0.0.1
@@ -190,11 +251,15 @@ components:
           artifactType:
             schemaTitle: system.Artifact
             schemaVersion: 0.0.1
-        photos:
+        history:
           artifactType:
             schemaTitle: system.Artifact
             schemaVersion: 0.0.1
-        starting_weights:
+        outside:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+        photos:
           artifactType:
             schemaTitle: system.Artifact
             schemaVersion: 0.0.1
@@ -202,14 +267,140 @@ components:
           artifactType:
             schemaTitle: system.Artifact
             schemaVersion: 0.0.1
+        version:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
       parameters:
+        compress:
+          parameterType: STRING
         model:
           parameterType: STRING
         slot:
           parameterType: STRING
+        variants:
+          parameterType: STRING
     outputDefinitions:
       artifacts:
-        spec:
+        distil_course:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+        prune_course:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+        redistil_course:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+        sparsify_course:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+        teacher_course:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+        train_course:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+  comp-prune-stage:
+    executorLabel: exec-prune-stage
+    inputDefinitions:
+      artifacts:
+        extra_set:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+        photos:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+        prune_course:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+        sparse:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+        train_set:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+        val_set:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+      parameters:
+        augment:
+          parameterType: STRING
+        resume:
+          parameterType: STRING
+        slot:
+          parameterType: STRING
+        train:
+          parameterType: STRING
+    outputDefinitions:
+      artifacts:
+        pruned:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+  comp-redistil-stage:
+    executorLabel: exec-redistil-stage
+    inputDefinitions:
+      artifacts:
+        distilled:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+        extra_set:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+        photos:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+        pruned:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+        redistil_course:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+        teachers:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+        train_set:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+        trained:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+        val_set:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+      parameters:
+        augment:
+          parameterType: STRING
+        resume:
+          parameterType: STRING
+        slot:
+          parameterType: STRING
+        train:
+          parameterType: STRING
+    outputDefinitions:
+      artifacts:
+        redistilled:
           artifactType:
             schemaTitle: system.Artifact
             schemaVersion: 0.0.1
@@ -269,11 +460,7 @@ components:
     executorLabel: exec-select-stage
     inputDefinitions:
       artifacts:
-        checkpoint_of_yolo11n:
-          artifactType:
-            schemaTitle: system.Artifact
-            schemaVersion: 0.0.1
-        curves_of_yolo11n:
+        distilled_of_yolo11n:
           artifactType:
             schemaTitle: system.Artifact
             schemaVersion: 0.0.1
@@ -289,11 +476,23 @@ components:
           artifactType:
             schemaTitle: system.Artifact
             schemaVersion: 0.0.1
+        pruned_of_yolo11n:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+        redistilled_of_yolo11n:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
         scores_of_yolo11n:
           artifactType:
             schemaTitle: system.Artifact
             schemaVersion: 0.0.1
         train_set:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+        trained_of_yolo11n:
           artifactType:
             schemaTitle: system.Artifact
             schemaVersion: 0.0.1
@@ -303,6 +502,8 @@ components:
             schemaVersion: 0.0.1
       parameters:
         augment:
+          parameterType: STRING
+        compress:
           parameterType: STRING
         data:
           parameterType: STRING
@@ -318,6 +519,8 @@ components:
           parameterType: STRING
         train:
           parameterType: STRING
+        variants:
+          parameterType: STRING
         weights:
           parameterType: STRING
     outputDefinitions:
@@ -332,17 +535,68 @@ components:
       parameters:
         data:
           parameterType: STRING
+        recipes:
+          parameterType: STRING
         slot:
+          parameterType: STRING
+        variants:
           parameterType: STRING
         weights:
           parameterType: STRING
     outputDefinitions:
       artifacts:
+        outside:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
         source_digest:
           artifactType:
             schemaTitle: system.Artifact
             schemaVersion: 0.0.1
-        starting_weights:
+  comp-sparsify-stage:
+    executorLabel: exec-sparsify-stage
+    inputDefinitions:
+      artifacts:
+        distilled:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+        extra_set:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+        photos:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+        sparsify_course:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+        train_set:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+        trained:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+        val_set:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+      parameters:
+        augment:
+          parameterType: STRING
+        resume:
+          parameterType: STRING
+        slot:
+          parameterType: STRING
+        train:
+          parameterType: STRING
+    outputDefinitions:
+      artifacts:
+        sparse:
           artifactType:
             schemaTitle: system.Artifact
             schemaVersion: 0.0.1
@@ -387,8 +641,8 @@ components:
           artifactType:
             schemaTitle: system.Artifact
             schemaVersion: 0.0.1
-  comp-train-stage:
-    executorLabel: exec-train-stage
+  comp-teacher-stage:
+    executorLabel: exec-teacher-stage
     inputDefinitions:
       artifacts:
         extra_set:
@@ -399,7 +653,7 @@ components:
           artifactType:
             schemaTitle: system.Artifact
             schemaVersion: 0.0.1
-        spec:
+        teacher_course:
           artifactType:
             schemaTitle: system.Artifact
             schemaVersion: 0.0.1
@@ -422,11 +676,46 @@ components:
           parameterType: STRING
     outputDefinitions:
       artifacts:
-        checkpoint:
+        teachers:
           artifactType:
             schemaTitle: system.Artifact
             schemaVersion: 0.0.1
-        curves:
+  comp-train-stage:
+    executorLabel: exec-train-stage
+    inputDefinitions:
+      artifacts:
+        extra_set:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+        photos:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+        train_course:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+        train_set:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+        val_set:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+      parameters:
+        augment:
+          parameterType: STRING
+        resume:
+          parameterType: STRING
+        slot:
+          parameterType: STRING
+        train:
+          parameterType: STRING
+    outputDefinitions:
+      artifacts:
+        trained:
           artifactType:
             schemaTitle: system.Artifact
             schemaVersion: 0.0.1
@@ -490,6 +779,32 @@ deploymentSpec:
           \ espalier_pipelines.kubeflow_stage import run_stage\n    run_stage('augment',\
           \ arguments)\n\n"
         image: espalier:latest
+    exec-distil-stage:
+      container:
+        args:
+        - --executor_input
+        - '{{$}}'
+        - --function_to_execute
+        - distil_stage
+        command:
+        - sh
+        - -ec
+        - 'program_path=$(mktemp -d)
+
+
+          printf "%s" "$0" > "$program_path/ephemeral_component.py"
+
+          _KFP_RUNTIME=true python3 -m kfp.dsl.executor_main                         --component_module_path                         "$program_path/ephemeral_component.py"                         "$@"
+
+          '
+        - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
+          \ *\n\ndef distil_stage(slot: str, train: str, augment: str, resume: str,\
+          \ distil_course: Input[Artifact], teachers: Input[Artifact], trained: Input[Artifact],\
+          \ photos: Input[Artifact], train_set: Input[Artifact], extra_set: Input[Artifact],\
+          \ val_set: Input[Artifact], distilled: Output[Artifact]):\n    arguments\
+          \ = dict(locals())\n    from espalier_pipelines.kubeflow_stage import run_stage\n\
+          \    run_stage('distil', arguments)\n\n"
+        image: espalier:latest
     exec-evaluate-stage:
       container:
         args:
@@ -533,10 +848,12 @@ deploymentSpec:
 
           '
         - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
-          \ *\n\ndef export_stage(slot: str, spec: Input[Artifact], checkpoint: Input[Artifact],\
-          \ photos: Input[Artifact], val_set: Input[Artifact], exported: Output[Artifact]):\n\
-          \    arguments = dict(locals())\n    from espalier_pipelines.kubeflow_stage\
-          \ import run_stage\n    run_stage('export', arguments)\n\n"
+          \ *\n\ndef export_stage(slot: str, train_course: Input[Artifact], trained:\
+          \ Input[Artifact], distilled: Input[Artifact], pruned: Input[Artifact],\
+          \ redistilled: Input[Artifact], photos: Input[Artifact], val_set: Input[Artifact],\
+          \ exported: Output[Artifact]):\n    arguments = dict(locals())\n    from\
+          \ espalier_pipelines.kubeflow_stage import run_stage\n    run_stage('export',\
+          \ arguments)\n\n"
         image: espalier:latest
     exec-gate-stage:
       container:
@@ -629,10 +946,66 @@ deploymentSpec:
 
           '
         - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
-          \ *\n\ndef plan_stage(slot: str, model: str, starting_weights: Input[Artifact],\
+          \ *\n\ndef plan_stage(slot: str, model: str, variants: str, compress: str,\
+          \ outside: Input[Artifact], history: Input[Artifact], version: Input[Artifact],\
           \ photos: Input[Artifact], train_set: Input[Artifact], approval: Input[Artifact],\
-          \ spec: Output[Artifact]):\n    arguments = dict(locals())\n    from espalier_pipelines.kubeflow_stage\
-          \ import run_stage\n    run_stage('plan', arguments)\n\n"
+          \ train_course: Output[Artifact], teacher_course: Output[Artifact], distil_course:\
+          \ Output[Artifact], sparsify_course: Output[Artifact], prune_course: Output[Artifact],\
+          \ redistil_course: Output[Artifact]):\n    arguments = dict(locals())\n\
+          \    from espalier_pipelines.kubeflow_stage import run_stage\n    run_stage('plan',\
+          \ arguments)\n\n"
+        image: espalier:latest
+    exec-prune-stage:
+      container:
+        args:
+        - --executor_input
+        - '{{$}}'
+        - --function_to_execute
+        - prune_stage
+        command:
+        - sh
+        - -ec
+        - 'program_path=$(mktemp -d)
+
+
+          printf "%s" "$0" > "$program_path/ephemeral_component.py"
+
+          _KFP_RUNTIME=true python3 -m kfp.dsl.executor_main                         --component_module_path                         "$program_path/ephemeral_component.py"                         "$@"
+
+          '
+        - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
+          \ *\n\ndef prune_stage(slot: str, train: str, augment: str, resume: str,\
+          \ prune_course: Input[Artifact], sparse: Input[Artifact], photos: Input[Artifact],\
+          \ train_set: Input[Artifact], extra_set: Input[Artifact], val_set: Input[Artifact],\
+          \ pruned: Output[Artifact]):\n    arguments = dict(locals())\n    from espalier_pipelines.kubeflow_stage\
+          \ import run_stage\n    run_stage('prune', arguments)\n\n"
+        image: espalier:latest
+    exec-redistil-stage:
+      container:
+        args:
+        - --executor_input
+        - '{{$}}'
+        - --function_to_execute
+        - redistil_stage
+        command:
+        - sh
+        - -ec
+        - 'program_path=$(mktemp -d)
+
+
+          printf "%s" "$0" > "$program_path/ephemeral_component.py"
+
+          _KFP_RUNTIME=true python3 -m kfp.dsl.executor_main                         --component_module_path                         "$program_path/ephemeral_component.py"                         "$@"
+
+          '
+        - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
+          \ *\n\ndef redistil_stage(slot: str, train: str, augment: str, resume: str,\
+          \ redistil_course: Input[Artifact], teachers: Input[Artifact], trained:\
+          \ Input[Artifact], distilled: Input[Artifact], pruned: Input[Artifact],\
+          \ photos: Input[Artifact], train_set: Input[Artifact], extra_set: Input[Artifact],\
+          \ val_set: Input[Artifact], redistilled: Output[Artifact]):\n    arguments\
+          \ = dict(locals())\n    from espalier_pipelines.kubeflow_stage import run_stage\n\
+          \    run_stage('redistil', arguments)\n\n"
         image: espalier:latest
     exec-register-stage:
       container:
@@ -701,14 +1074,15 @@ deploymentSpec:
 
           '
         - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
-          \ *\n\ndef select_stage(slot: str, select: str, data: str, split: str, recipes:\
-          \ str, weights: str, model: str, augment: str, train: str, photos: Input[Artifact],\
-          \ train_set: Input[Artifact], version: Input[Artifact], checkpoint_of_yolo11n:\
-          \ Input[Artifact], curves_of_yolo11n: Input[Artifact], exported_of_yolo11n:\
-          \ Input[Artifact], latency_of_yolo11n: Input[Artifact], scores_of_yolo11n:\
-          \ Input[Artifact], winner: Output[Artifact]):\n    arguments = dict(locals())\n\
-          \    from espalier_pipelines.kubeflow_stage import run_stage\n    run_stage('select',\
-          \ arguments)\n\n"
+          \ *\n\ndef select_stage(slot: str, select: str, data: str, split: str, variants:\
+          \ str, recipes: str, weights: str, model: str, augment: str, train: str,\
+          \ compress: str, photos: Input[Artifact], train_set: Input[Artifact], version:\
+          \ Input[Artifact], trained_of_yolo11n: Input[Artifact], distilled_of_yolo11n:\
+          \ Input[Artifact], pruned_of_yolo11n: Input[Artifact], redistilled_of_yolo11n:\
+          \ Input[Artifact], exported_of_yolo11n: Input[Artifact], latency_of_yolo11n:\
+          \ Input[Artifact], scores_of_yolo11n: Input[Artifact], winner: Output[Artifact]):\n\
+          \    arguments = dict(locals())\n    from espalier_pipelines.kubeflow_stage\
+          \ import run_stage\n    run_stage('select', arguments)\n\n"
         image: espalier:latest
     exec-snapshot-stage:
       container:
@@ -729,10 +1103,36 @@ deploymentSpec:
 
           '
         - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
-          \ *\n\ndef snapshot_stage(slot: str, data: str, weights: str, source_digest:\
-          \ Output[Artifact], starting_weights: Output[Artifact]):\n    arguments\
-          \ = dict(locals())\n    from espalier_pipelines.kubeflow_stage import run_stage\n\
-          \    run_stage('snapshot', arguments)\n\n"
+          \ *\n\ndef snapshot_stage(slot: str, data: str, variants: str, recipes:\
+          \ str, weights: str, source_digest: Output[Artifact], outside: Output[Artifact]):\n\
+          \    arguments = dict(locals())\n    from espalier_pipelines.kubeflow_stage\
+          \ import run_stage\n    run_stage('snapshot', arguments)\n\n"
+        image: espalier:latest
+    exec-sparsify-stage:
+      container:
+        args:
+        - --executor_input
+        - '{{$}}'
+        - --function_to_execute
+        - sparsify_stage
+        command:
+        - sh
+        - -ec
+        - 'program_path=$(mktemp -d)
+
+
+          printf "%s" "$0" > "$program_path/ephemeral_component.py"
+
+          _KFP_RUNTIME=true python3 -m kfp.dsl.executor_main                         --component_module_path                         "$program_path/ephemeral_component.py"                         "$@"
+
+          '
+        - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
+          \ *\n\ndef sparsify_stage(slot: str, train: str, augment: str, resume: str,\
+          \ sparsify_course: Input[Artifact], trained: Input[Artifact], distilled:\
+          \ Input[Artifact], photos: Input[Artifact], train_set: Input[Artifact],\
+          \ extra_set: Input[Artifact], val_set: Input[Artifact], sparse: Output[Artifact]):\n\
+          \    arguments = dict(locals())\n    from espalier_pipelines.kubeflow_stage\
+          \ import run_stage\n    run_stage('sparsify', arguments)\n\n"
         image: espalier:latest
     exec-split-stage:
       container:
@@ -760,6 +1160,31 @@ deploymentSpec:
           \ espalier_pipelines.kubeflow_stage import run_stage\n    run_stage('split',\
           \ arguments)\n\n"
         image: espalier:latest
+    exec-teacher-stage:
+      container:
+        args:
+        - --executor_input
+        - '{{$}}'
+        - --function_to_execute
+        - teacher_stage
+        command:
+        - sh
+        - -ec
+        - 'program_path=$(mktemp -d)
+
+
+          printf "%s" "$0" > "$program_path/ephemeral_component.py"
+
+          _KFP_RUNTIME=true python3 -m kfp.dsl.executor_main                         --component_module_path                         "$program_path/ephemeral_component.py"                         "$@"
+
+          '
+        - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
+          \ *\n\ndef teacher_stage(slot: str, train: str, augment: str, resume: str,\
+          \ teacher_course: Input[Artifact], photos: Input[Artifact], train_set: Input[Artifact],\
+          \ extra_set: Input[Artifact], val_set: Input[Artifact], teachers: Output[Artifact]):\n\
+          \    arguments = dict(locals())\n    from espalier_pipelines.kubeflow_stage\
+          \ import run_stage\n    run_stage('teacher', arguments)\n\n"
+        image: espalier:latest
     exec-train-stage:
       container:
         args:
@@ -780,9 +1205,9 @@ deploymentSpec:
           '
         - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
           \ *\n\ndef train_stage(slot: str, train: str, augment: str, resume: str,\
-          \ spec: Input[Artifact], photos: Input[Artifact], train_set: Input[Artifact],\
-          \ extra_set: Input[Artifact], val_set: Input[Artifact], checkpoint: Output[Artifact],\
-          \ curves: Output[Artifact]):\n    arguments = dict(locals())\n    from espalier_pipelines.kubeflow_stage\
+          \ train_course: Input[Artifact], photos: Input[Artifact], train_set: Input[Artifact],\
+          \ extra_set: Input[Artifact], val_set: Input[Artifact], trained: Output[Artifact]):\n\
+          \    arguments = dict(locals())\n    from espalier_pipelines.kubeflow_stage\
           \ import run_stage\n    run_stage('train', arguments)\n\n"
         image: espalier:latest
     exec-validate-stage:
@@ -848,6 +1273,64 @@ root:
                 constant: ''
         taskInfo:
           name: augment
+      distil-stage:
+        cachingOptions: {}
+        componentRef:
+          name: comp-distil-stage
+        dependentTasks:
+        - augment-stage
+        - ingest-stage
+        - plan-stage
+        - split-stage
+        - teacher-stage
+        - train-stage
+        inputs:
+          artifacts:
+            distil_course:
+              taskOutputArtifact:
+                outputArtifactKey: distil_course
+                producerTask: plan-stage
+            extra_set:
+              taskOutputArtifact:
+                outputArtifactKey: extra_set
+                producerTask: augment-stage
+            photos:
+              taskOutputArtifact:
+                outputArtifactKey: photos
+                producerTask: ingest-stage
+            teachers:
+              taskOutputArtifact:
+                outputArtifactKey: teachers
+                producerTask: teacher-stage
+            train_set:
+              taskOutputArtifact:
+                outputArtifactKey: train_set
+                producerTask: split-stage
+            trained:
+              taskOutputArtifact:
+                outputArtifactKey: trained
+                producerTask: train-stage
+            val_set:
+              taskOutputArtifact:
+                outputArtifactKey: val_set
+                producerTask: split-stage
+          parameters:
+            augment:
+              componentInputParameter: augment
+            resume:
+              componentInputParameter: resume
+            slot:
+              runtimeValue:
+                constant: yolo11n
+            train:
+              componentInputParameter: train
+        retryPolicy:
+          backoffDuration: 0s
+          backoffFactor: 2.0
+          backoffMaxDuration: 3600s
+          maxRetryCount: 3
+        taskInfo:
+          name: distil yolo11n
       evaluate-stage:
         cachingOptions: {}
         componentRef:
@@ -881,24 +1364,39 @@ root:
         componentRef:
           name: comp-export-stage
         dependentTasks:
+        - distil-stage
         - ingest-stage
         - plan-stage
+        - prune-stage
+        - redistil-stage
         - split-stage
         - train-stage
         inputs:
           artifacts:
-            checkpoint:
+            distilled:
               taskOutputArtifact:
-                outputArtifactKey: checkpoint
-                producerTask: train-stage
+                outputArtifactKey: distilled
+                producerTask: distil-stage
             photos:
               taskOutputArtifact:
                 outputArtifactKey: photos
                 producerTask: ingest-stage
-            spec:
+            pruned:
               taskOutputArtifact:
-                outputArtifactKey: spec
+                outputArtifactKey: pruned
+                producerTask: prune-stage
+            redistilled:
+              taskOutputArtifact:
+                outputArtifactKey: redistilled
+                producerTask: redistil-stage
+            train_course:
+              taskOutputArtifact:
+                outputArtifactKey: train_course
                 producerTask: plan-stage
+            trained:
+              taskOutputArtifact:
+                outputArtifactKey: trained
+                producerTask: train-stage
             val_set:
               taskOutputArtifact:
                 outputArtifactKey: val_set
@@ -1006,26 +1504,159 @@ root:
               taskOutputArtifact:
                 outputArtifactKey: approval
                 producerTask: validate-stage
+            history:
+              taskOutputArtifact:
+                outputArtifactKey: history
+                producerTask: split-stage
+            outside:
+              taskOutputArtifact:
+                outputArtifactKey: outside
+                producerTask: snapshot-stage
             photos:
               taskOutputArtifact:
                 outputArtifactKey: photos
                 producerTask: ingest-stage
-            starting_weights:
-              taskOutputArtifact:
-                outputArtifactKey: starting_weights
-                producerTask: snapshot-stage
             train_set:
               taskOutputArtifact:
                 outputArtifactKey: train_set
                 producerTask: split-stage
+            version:
+              taskOutputArtifact:
+                outputArtifactKey: version
+                producerTask: split-stage
           parameters:
+            compress:
+              componentInputParameter: compress
             model:
               componentInputParameter: model
             slot:
               runtimeValue:
                 constant: yolo11n
+            variants:
+              componentInputParameter: variants
         taskInfo:
           name: plan yolo11n
+      prune-stage:
+        cachingOptions: {}
+        componentRef:
+          name: comp-prune-stage
+        dependentTasks:
+        - augment-stage
+        - ingest-stage
+        - plan-stage
+        - sparsify-stage
+        - split-stage
+        inputs:
+          artifacts:
+            extra_set:
+              taskOutputArtifact:
+                outputArtifactKey: extra_set
+                producerTask: augment-stage
+            photos:
+              taskOutputArtifact:
+                outputArtifactKey: photos
+                producerTask: ingest-stage
+            prune_course:
+              taskOutputArtifact:
+                outputArtifactKey: prune_course
+                producerTask: plan-stage
+            sparse:
+              taskOutputArtifact:
+                outputArtifactKey: sparse
+                producerTask: sparsify-stage
+            train_set:
+              taskOutputArtifact:
+                outputArtifactKey: train_set
+                producerTask: split-stage
+            val_set:
+              taskOutputArtifact:
+                outputArtifactKey: val_set
+                producerTask: split-stage
+          parameters:
+            augment:
+              componentInputParameter: augment
+            resume:
+              componentInputParameter: resume
+            slot:
+              runtimeValue:
+                constant: yolo11n
+            train:
+              componentInputParameter: train
+        retryPolicy:
+          backoffDuration: 0s
+          backoffFactor: 2.0
+          backoffMaxDuration: 3600s
+          maxRetryCount: 3
+        taskInfo:
+          name: prune yolo11n
+      redistil-stage:
+        cachingOptions: {}
+        componentRef:
+          name: comp-redistil-stage
+        dependentTasks:
+        - augment-stage
+        - distil-stage
+        - ingest-stage
+        - plan-stage
+        - prune-stage
+        - split-stage
+        - teacher-stage
+        - train-stage
+        inputs:
+          artifacts:
+            distilled:
+              taskOutputArtifact:
+                outputArtifactKey: distilled
+                producerTask: distil-stage
+            extra_set:
+              taskOutputArtifact:
+                outputArtifactKey: extra_set
+                producerTask: augment-stage
+            photos:
+              taskOutputArtifact:
+                outputArtifactKey: photos
+                producerTask: ingest-stage
+            pruned:
+              taskOutputArtifact:
+                outputArtifactKey: pruned
+                producerTask: prune-stage
+            redistil_course:
+              taskOutputArtifact:
+                outputArtifactKey: redistil_course
+                producerTask: plan-stage
+            teachers:
+              taskOutputArtifact:
+                outputArtifactKey: teachers
+                producerTask: teacher-stage
+            train_set:
+              taskOutputArtifact:
+                outputArtifactKey: train_set
+                producerTask: split-stage
+            trained:
+              taskOutputArtifact:
+                outputArtifactKey: trained
+                producerTask: train-stage
+            val_set:
+              taskOutputArtifact:
+                outputArtifactKey: val_set
+                producerTask: split-stage
+          parameters:
+            augment:
+              componentInputParameter: augment
+            resume:
+              componentInputParameter: resume
+            slot:
+              runtimeValue:
+                constant: yolo11n
+            train:
+              componentInputParameter: train
+        retryPolicy:
+          backoffDuration: 0s
+          backoffFactor: 2.0
+          backoffMaxDuration: 3600s
+          maxRetryCount: 3
+        taskInfo:
+          name: redistil yolo11n
       register-stage:
         cachingOptions: {}
         componentRef:
@@ -1089,22 +1720,21 @@ root:
         componentRef:
           name: comp-select-stage
         dependentTasks:
+        - distil-stage
         - evaluate-stage
         - export-stage
         - ingest-stage
         - measure-stage
+        - prune-stage
+        - redistil-stage
         - split-stage
         - train-stage
         inputs:
           artifacts:
-            checkpoint_of_yolo11n:
+            distilled_of_yolo11n:
               taskOutputArtifact:
-                outputArtifactKey: checkpoint
-                producerTask: train-stage
-            curves_of_yolo11n:
-              taskOutputArtifact:
-                outputArtifactKey: curves
-                producerTask: train-stage
+                outputArtifactKey: distilled
+                producerTask: distil-stage
             exported_of_yolo11n:
               taskOutputArtifact:
                 outputArtifactKey: exported
@@ -1117,6 +1747,14 @@ root:
               taskOutputArtifact:
                 outputArtifactKey: photos
                 producerTask: ingest-stage
+            pruned_of_yolo11n:
+              taskOutputArtifact:
+                outputArtifactKey: pruned
+                producerTask: prune-stage
+            redistilled_of_yolo11n:
+              taskOutputArtifact:
+                outputArtifactKey: redistilled
+                producerTask: redistil-stage
             scores_of_yolo11n:
               taskOutputArtifact:
                 outputArtifactKey: scores
@@ -1125,6 +1763,10 @@ root:
               taskOutputArtifact:
                 outputArtifactKey: train_set
                 producerTask: split-stage
+            trained_of_yolo11n:
+              taskOutputArtifact:
+                outputArtifactKey: trained
+                producerTask: train-stage
             version:
               taskOutputArtifact:
                 outputArtifactKey: version
@@ -1132,6 +1774,8 @@ root:
           parameters:
             augment:
               componentInputParameter: augment
+            compress:
+              componentInputParameter: compress
             data:
               componentInputParameter: data
             model:
@@ -1148,6 +1792,8 @@ root:
               componentInputParameter: split
             train:
               componentInputParameter: train
+            variants:
+              componentInputParameter: variants
             weights:
               componentInputParameter: weights
         taskInfo:
@@ -1160,13 +1806,76 @@ root:
           parameters:
             data:
               componentInputParameter: data
+            recipes:
+              runtimeValue:
+                constant: '["yolo11n"]'
             slot:
               runtimeValue:
                 constant: ''
+            variants:
+              componentInputParameter: variants
             weights:
               componentInputParameter: weights
         taskInfo:
           name: snapshot
+      sparsify-stage:
+        cachingOptions: {}
+        componentRef:
+          name: comp-sparsify-stage
+        dependentTasks:
+        - augment-stage
+        - distil-stage
+        - ingest-stage
+        - plan-stage
+        - split-stage
+        - train-stage
+        inputs:
+          artifacts:
+            distilled:
+              taskOutputArtifact:
+                outputArtifactKey: distilled
+                producerTask: distil-stage
+            extra_set:
+              taskOutputArtifact:
+                outputArtifactKey: extra_set
+                producerTask: augment-stage
+            photos:
+              taskOutputArtifact:
+                outputArtifactKey: photos
+                producerTask: ingest-stage
+            sparsify_course:
+              taskOutputArtifact:
+                outputArtifactKey: sparsify_course
+                producerTask: plan-stage
+            train_set:
+              taskOutputArtifact:
+                outputArtifactKey: train_set
+                producerTask: split-stage
+            trained:
+              taskOutputArtifact:
+                outputArtifactKey: trained
+                producerTask: train-stage
+            val_set:
+              taskOutputArtifact:
+                outputArtifactKey: val_set
+                producerTask: split-stage
+          parameters:
+            augment:
+              componentInputParameter: augment
+            resume:
+              componentInputParameter: resume
+            slot:
+              runtimeValue:
+                constant: yolo11n
+            train:
+              componentInputParameter: train
+        retryPolicy:
+          backoffDuration: 0s
+          backoffFactor: 2.0
+          backoffMaxDuration: 3600s
+          maxRetryCount: 3
+        taskInfo:
+          name: sparsify yolo11n
       split-stage:
         cachingOptions: {}
         componentRef:
@@ -1193,6 +1902,54 @@ root:
               componentInputParameter: split
         taskInfo:
           name: split
+      teacher-stage:
+        cachingOptions: {}
+        componentRef:
+          name: comp-teacher-stage
+        dependentTasks:
+        - augment-stage
+        - ingest-stage
+        - plan-stage
+        - split-stage
+        inputs:
+          artifacts:
+            extra_set:
+              taskOutputArtifact:
+                outputArtifactKey: extra_set
+                producerTask: augment-stage
+            photos:
+              taskOutputArtifact:
+                outputArtifactKey: photos
+                producerTask: ingest-stage
+            teacher_course:
+              taskOutputArtifact:
+                outputArtifactKey: teacher_course
+                producerTask: plan-stage
+            train_set:
+              taskOutputArtifact:
+                outputArtifactKey: train_set
+                producerTask: split-stage
+            val_set:
+              taskOutputArtifact:
+                outputArtifactKey: val_set
+                producerTask: split-stage
+          parameters:
+            augment:
+              componentInputParameter: augment
+            resume:
+              componentInputParameter: resume
+            slot:
+              runtimeValue:
+                constant: yolo11n
+            train:
+              componentInputParameter: train
+        retryPolicy:
+          backoffDuration: 0s
+          backoffFactor: 2.0
+          backoffMaxDuration: 3600s
+          maxRetryCount: 3
+        taskInfo:
+          name: teacher yolo11n
       train-stage:
         cachingOptions: {}
         componentRef:
@@ -1212,9 +1969,9 @@ root:
               taskOutputArtifact:
                 outputArtifactKey: photos
                 producerTask: ingest-stage
-            spec:
+            train_course:
               taskOutputArtifact:
-                outputArtifactKey: spec
+                outputArtifactKey: train_course
                 producerTask: plan-stage
             train_set:
               taskOutputArtifact:
@@ -1286,6 +2043,10 @@ root:
           0.94, "max_drift": 0.4, "strict": false}'
         isOptional: true
         parameterType: STRING
+      compress:
+        defaultValue: '{"length": null, "control": false}'
+        isOptional: true
+        parameterType: STRING
       data:
         defaultValue: '{"source": "data/raw", "classes": {}, "unlabelled": "leave_out"}'
         isOptional: true
@@ -1324,10 +2085,14 @@ root:
         isOptional: true
         parameterType: STRING
       train:
-        defaultValue: '{"steps": null, "epochs": null, "batch": null, "learning_rate":
-          0.002, "weight_decay": 0.025, "patience": 10, "seed": 0, "device": "auto",
-          "precision": "auto", "threads": null, "processes": 1, "capture": true, "compile":
-          null}'
+        defaultValue: '{"epochs": null, "batch": null, "optimiser": null, "learning_rate":
+          null, "momentum": null, "weight_decay": null, "mosaic_until": null, "steps":
+          null, "patience": 10, "seed": 0, "device": "auto", "precision": "auto",
+          "threads": null, "processes": 1, "capture": true, "compile": null}'
+        isOptional: true
+        parameterType: STRING
+      variants:
+        defaultValue: '{}'
         isOptional: true
         parameterType: STRING
       weights:

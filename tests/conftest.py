@@ -13,6 +13,15 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def pytest_configure(config):
+    """Each worker keeps to its own cores: torch's threads wait by spinning, and would starve the other's."""
+    if (worker := getattr(config, "workerinput", None)) and hasattr(os, "sched_setaffinity"):
+        cores, number = sorted(os.sched_getaffinity(0)), int(worker["workerid"].removeprefix("gw"))
+        own = cores[number :: worker["workercount"]] or cores
+        os.sched_setaffinity(0, own)
+        os.environ["OMP_NUM_THREADS"] = str(len(own))
+
+
 @pytest.fixture(scope="session", autouse=True)
 def _isolated_user(tmp_path_factory):
     """No test reads or leaves anything in the user's own caches and configuration."""

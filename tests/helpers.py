@@ -14,7 +14,7 @@ from espalier.data.sources.opening import open_source
 
 CHECKOUT = Path(__file__).parents[1]
 SHARED_DATA = Path(os.environ.get("ESPALIER_TEST_DATA", CHECKOUT.parent / "shared" / "data"))
-QUICK = ("-S", "train.batch=8", "-S", "train.threads=2", "-S", "train.device=cpu")
+QUICK = ("-S", "train.batch=8", "-S", "train.device=cpu")
 
 
 def activated():

@@ -9,6 +9,8 @@ from pathlib import Path
 from typing import TypedDict
 
 from espalier.console import console
+from espalier.models.designs import Design
+from espalier.recipes import recipe_named
 from espalier.stages.outcome import failure_in
 from espalier_edge.errors import InputError
 from espalier_edge.files import read_versioned, write_json
@@ -40,30 +42,35 @@ def parse_duration(text: str) -> float:
     return seconds
 
 
-def steps_within(budget_seconds: float, timings: list[Timing]) -> int:
-    """Every recipe gets the same number of steps, so that they compare fairly."""
-    overhead = max(timing["data_seconds"] for timing in timings) + _SECONDS_AFTER_TRAINING * len(timings)
+def steps_within(budget_seconds: float, work: list[tuple[Timing, float]]) -> int:
+    """Every recipe's first training gets the same number of steps, so that they compare fairly."""
+    overhead = max(timing["data_seconds"] for timing, _ in work) + _SECONDS_AFTER_TRAINING * len(work)
     training = max(budget_seconds - overhead, budget_seconds * _LEAST_SHARE_FOR_TRAINING)
-    return max(1, int(training / (1 + _VALIDATION_SHARE) / sum(timing["step_seconds"] for timing in timings)))
+    each_step = sum(timing["step_seconds"] * multiple for timing, multiple in work)
+    return max(1, int(training / (1 + _VALIDATION_SHARE) / each_step))
 
 
-def timings_for(settings: Settings) -> list[Timing]:
-    """Each recipe's timing in the project that is the working directory, measured if none is stored."""
+def timed_work(settings: Settings) -> list[tuple[Timing, float]]:
+    """Each phase's timing and length in the project that is the working directory, measured if none is stored."""
     stored = read_versioned(TIMINGS_FILE, FORMAT)["timings"] if TIMINGS_FILE.exists() else {}
-    keys = {recipe: _key(recipe, settings) for recipe in settings.recipes}
-    if untimed := [recipe for recipe, key in keys.items() if key not in stored]:
+    work = [
+        (_key(design, settings), slot, design, multiple)
+        for slot in settings.recipes
+        for design, multiple in recipe_named(slot, settings.variants).work(settings.compress)
+    ]
+    if untimed := {key: (slot, design) for key, slot, design, _ in work if key not in stored}:
         started = time.perf_counter()
-        dvc(Path(), "repro", "--quiet", "augment", "plan")
+        dvc(Path(), "repro", "augment", "plan")
         console.print("Timing a training step on this machine, once")
-        measured = {recipe: _step_seconds(recipe, settings) for recipe in untimed}
+        measured = {key: _step_seconds(slot, design, settings) for key, (slot, design) in untimed.items()}
         data_seconds = round(time.perf_counter() - started, 1)
-        for recipe, seconds in measured.items():
-            stored[keys[recipe]] = Timing(step_seconds=round(seconds, 5), data_seconds=data_seconds)
+        for key, seconds in measured.items():
+            stored[key] = Timing(step_seconds=round(seconds, 5), data_seconds=data_seconds)
         write_json(TIMINGS_FILE, {"format": FORMAT, "timings": stored})
-    return [stored[key] for key in keys.values()]
+    return [(stored[key], multiple) for key, _, _, multiple in work]
 
 
-def _key(recipe: str, settings: Settings) -> str:
+def _key(design: Design, settings: Settings) -> str:
     """All that sets a step's cost, found without the seconds that importing torch takes."""
     train = settings.train
     hardware = [processor_name(), train.threads or usable_cores(), train.device, train.precision]
@@ -72,19 +79,26 @@ def _key(recipe: str, settings: Settings) -> str:
         query = ["nvidia-smi", "--query-gpu=name", "--format=csv,noheader"]
         hardware += subprocess.run(query, capture_output=True, text=True, check=False).stdout.splitlines()
     return json.dumps(
-        [recipe, *hardware, train.batch, settings.model.size, settings.model.tile, *settings.data.sources]
+        [
+            design.model_dump(exclude_defaults=True) | {"family": design.family},
+            *hardware,
+            train.batch,
+            settings.model.size,
+            settings.model.tile,
+            *settings.data.sources,
+        ]
     )
 
 
-def _step_seconds(recipe: str, settings: Settings) -> float:
+def _step_seconds(recipe: str, design: Design, settings: Settings) -> float:
     from espalier.data.dataset import Dataset
     from espalier.data.photo_store import PhotoStore
-    from espalier.models.spec import Spec
+    from espalier.stages.course import Course
     from espalier.training.timing import step_seconds
 
-    if failure := failure_in(location("spec", recipe)):
+    if failure := failure_in(location("train_course", recipe)):
         raise SystemExit(f"{recipe} cannot be timed; {failure}")
     dataset = Dataset.load(location("train_set"))
     examples = dataset.examples(PhotoStore(location("photos")).read)
-    spec = Spec.load(location("spec", recipe))
-    return step_seconds(spec, examples, len(dataset.classes), settings.train, settings.augment)
+    framing = Course.load(location("train_course", recipe)).spec.framing
+    return step_seconds(design, framing, examples, len(dataset.classes), settings.train, settings.augment)

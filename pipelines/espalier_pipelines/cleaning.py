@@ -75,5 +75,5 @@ def _clean_dvc_cache(project: Project, settings: Settings) -> int:
             )
             return 0
     before = _size(cache)
-    dvc(Path(), "gc", "--workspace", "--all-commits", "--all-experiments", "--force", "--quiet")
+    dvc(Path(), "gc", "--workspace", "--all-commits", "--all-experiments", "--force")
     return before - _size(cache)

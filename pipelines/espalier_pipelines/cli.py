@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from espalier_edge.errors import run_command
-from espalier_pipelines.commands import cluster, data, models, pipeline, registry
+from espalier_pipelines.commands import cluster, comparing, data, models, pipeline, registry
 
 app = typer.Typer(
     help="From labelled inspection photos to the fastest detector that is accurate enough.",
@@ -18,6 +18,8 @@ for command in (
     pipeline.demo,
     pipeline.init,
     pipeline.run,
+    comparing.compare,
+    comparing.ablate,
     data.check,
     data.convert,
     data.restore,
@@ -42,5 +44,7 @@ def stage(name: str, slot: Annotated[str, typer.Argument()] = "") -> None:
 
 def main() -> None:
     # Being told to stop unwinds as Ctrl-C does, so that no stage is left running and no file half written.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # SIGINT too, which passes that on to the stages: a script's background job starts with it ignored.
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, signal.default_int_handler)
     run_command(app)

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -14,12 +15,12 @@ import psutil
 from espalier_edge.errors import InputError
 from espalier_pipelines.dvc_stage import COMPLAINT_VARIABLE
 
-_STANDARD_ERROR = 2
 _SECONDS_TO_STOP_UNASKED = 1
 
 
 def dvc(project: Path, *arguments: str) -> None:
-    """All that DVC and the stages print goes to standard error."""
+    """The stages and DVC's errors speak on standard error. Its chatter is dropped; `--quiet` would drop errors too."""
+    _release_stale_lock(project)
     with tempfile.TemporaryDirectory() as scratch:
         complaint = Path(scratch, "complaint")
         environment = os.environ | {
@@ -28,7 +29,7 @@ def dvc(project: Path, *arguments: str) -> None:
             COMPLAINT_VARIABLE: str(complaint),
         }
         command = [sys.executable, "-m", "dvc", *arguments]
-        with subprocess.Popen(command, cwd=project, env=environment, stdout=_STANDARD_ERROR) as process:
+        with subprocess.Popen(command, cwd=project, env=environment, stdout=subprocess.DEVNULL) as process:
             try:
                 process.wait()
             except KeyboardInterrupt:
@@ -38,6 +39,21 @@ def dvc(project: Path, *arguments: str) -> None:
             raise InputError(complaint.read_text(encoding="utf-8"))
     if process.returncode:
         raise SystemExit(f"`dvc {arguments[0]}` failed in {project}; the cause is above.")
+
+
+def _release_stale_lock(project: Path) -> None:
+    """DVC trusts the lock of a killed run if its process id is still taken, as it often is in a container."""
+    lock = project / ".dvc" / "tmp" / "rwlock"
+    holders = re.findall(rb'"pid": (\d+)', lock.read_bytes()) if lock.exists() else []
+    if holders and not any(_is_dvc(int(pid)) for pid in holders):
+        lock.unlink()
+
+
+def _is_dvc(pid: int) -> bool:
+    try:
+        return any("dvc" in word for word in psutil.Process(pid).cmdline()[:3])
+    except psutil.NoSuchProcess:  # a zombie too
+        return False
 
 
 def _stop(process: subprocess.Popen[bytes]) -> None:

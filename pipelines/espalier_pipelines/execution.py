@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from espalier.console import console
-from espalier.stages.outcome import failure_in, mark_failed
+from espalier.stages.outcome import failure_in, mark_failed, mark_skipped, was_skipped
 from espalier_edge.errors import InputError
 from espalier_pipelines.graph import MAKER, Stage, gathers, location
 from espalier_pipelines.settings import Settings
@@ -32,7 +32,11 @@ def execute(stage: Stage, settings: Settings, folders: Folders, slot: str = "") 
         _call(stage, settings, folders, slot)
         return
 
-    failure = failure_in(*(paths[name] for name in stage.inputs if MAKER[name].per_slot))
+    if was_skipped(paths[stage.inputs[0]]):
+        for name in stage.outputs:
+            mark_skipped(paths[name])
+        return
+    failure = failure_in(*(paths[name] for name in stage.inputs if MAKER[name].per_slot and name not in stage.spare))
     if not failure:
         try:
             _call(stage, settings, folders, slot)
@@ -42,7 +46,7 @@ def execute(stage: Stage, settings: Settings, folders: Folders, slot: str = "") 
             failure = f"{stage.name} failed: {error}"
             console.print(traceback.format_exc())
     if failure:
-        console.print(f"{slot} is out of the running; {failure}")
+        console.print(f"{slot} has no result from {stage.name}; {failure}")
         for name in stage.outputs:
             mark_failed(paths[name], failure)
 

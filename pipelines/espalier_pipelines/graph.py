@@ -15,12 +15,14 @@ class Stage:
     `hints` are settings that cannot change the result, and so rerun nothing.
     `after` are inputs that only order or invalidate the stage, and are not passed. `carries` are outputs that
     start from what the last run left. A stage outside the slots gets a slot's output as a mapping by slot.
+    A slot's stage is skipped if its first input was, and fails if an input failed that is not among its `spare` ones.
     """
 
     name: str
     settings: tuple[str, ...] = ()
     hints: tuple[str, ...] = ()
     inputs: tuple[str, ...] = ()
+    spare: tuple[str, ...] = ()
     after: tuple[str, ...] = ()
     outputs: tuple[str, ...] = ()
     carries: tuple[str, ...] = ()
@@ -44,11 +46,32 @@ class Stage:
         return self.outputs + self.carries
 
 
+def _training(name: str, *inputs: str, makes: str) -> Stage:
+    return Stage(
+        name,
+        settings=("train", "augment"),
+        hints=("resume",),
+        inputs=(f"{name}_course", *inputs, "photos", "train_set", "extra_set", "val_set"),
+        outputs=(makes,),
+        per_slot=True,
+    )
+
+
+_TRAINING = (
+    _training("train", makes="trained"),
+    _training("teacher", makes="teachers"),
+    _training("distil", "teachers", "trained", makes="distilled"),
+    _training("sparsify", "trained", "distilled", makes="sparse"),
+    _training("prune", "sparse", makes="pruned"),
+    _training("redistil", "teachers", "trained", "distilled", "pruned", makes="redistilled"),
+)
+_COMPRESSED = ("distilled", "pruned", "redistilled")
+
 BUILD = (
     Stage(
         "snapshot",
-        settings=("data", "weights"),
-        outputs=("source_digest", "starting_weights"),
+        settings=("data", "variants", "recipes", "weights"),
+        outputs=("source_digest", "outside"),
         always_runs=True,
     ),
     Stage("ingest", settings=("data",), after=("source_digest",), outputs=("tables",), carries=("photos",)),
@@ -74,28 +97,27 @@ BUILD = (
     ),
     Stage(
         "plan",
-        settings=("model",),
-        inputs=("starting_weights", "photos", "train_set"),
+        settings=("model", "variants", "compress"),
+        inputs=("outside", "history", "version", "photos", "train_set"),
         after=("approval",),
-        outputs=("spec",),
+        outputs=tuple(stage.inputs[0] for stage in _TRAINING),
         per_slot=True,
     ),
+    *_TRAINING,
     Stage(
-        "train",
-        settings=("train", "augment"),
-        hints=("resume",),
-        inputs=("spec", "photos", "train_set", "extra_set", "val_set"),
-        outputs=("checkpoint", "curves"),
+        "export",
+        inputs=("train_course", "trained", *_COMPRESSED, "photos", "val_set"),
+        spare=_COMPRESSED,
+        outputs=("exported",),
         per_slot=True,
     ),
-    Stage("export", inputs=("spec", "checkpoint", "photos", "val_set"), outputs=("exported",), per_slot=True),
     Stage("measure", inputs=("exported", "photos", "val_set"), outputs=("latency",), per_slot=True),
     Stage("evaluate", inputs=("exported", "photos", "val_set"), outputs=("scores",), per_slot=True),
     Stage(
         "select",
         # All that shaped the model, for its lineage.
-        settings=("select", "data", "split", "recipes", "weights", "model", "augment", "train"),
-        inputs=("photos", "train_set", "version", "checkpoint", "curves", "exported", "latency", "scores"),
+        settings=("select", "data", "split", "variants", "recipes", "weights", "model", "augment", "train", "compress"),
+        inputs=("photos", "train_set", "version", "trained", *_COMPRESSED, "exported", "latency", "scores"),
         outputs=("winner",),
     ),
 )

@@ -118,7 +118,7 @@ class Project:
     def _make_repository(self) -> None:
         self._git("init", "--quiet")
         if not (self.folder / ".dvc").exists():
-            dvc(self.folder, "init", "--quiet")
+            dvc(self.folder, "init")
             self._write(".dvc/config", _DVC_CONFIG)
         ignore = self.folder / ".gitignore"
         lines = ignore.read_text(encoding="utf-8").splitlines() if ignore.exists() else []

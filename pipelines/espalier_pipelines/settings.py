@@ -3,21 +3,25 @@
 import copy
 import difflib
 import io
+import re
 from collections.abc import Iterable, Iterator, Mapping, MutableMapping
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import Field, ValidationError, field_validator
+from pydantic import AfterValidator, Field, ValidationError, ValidationInfo, field_validator
 from pydantic.fields import FieldInfo
 from pydantic_core import ErrorDetails
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
+from espalier.compression.settings import CompressSettings
 from espalier.data.settings import CheckSettings, DataSettings, SplitSettings
 from espalier.evaluation.settings import GateSettings, SelectSettings
-from espalier.models.settings import ModelSettings, RecipeName
+from espalier.models.designs import Stock
+from espalier.models.settings import ModelSettings
+from espalier.recipes import RECIPES, Recipe, changed, recipe_named
 from espalier.registry.settings import RegistrySettings
-from espalier.section import Section
+from espalier.section import PlainName, Section
 from espalier.training.settings import AugmentSettings, ResumeSettings, TrainSettings
 from espalier_edge.errors import InputError
 
@@ -26,17 +30,37 @@ PARAMS_FILE = "params.yaml"
 Document = MutableMapping[str, Any]
 
 
+def _known(name: str, info: ValidationInfo) -> str:
+    # Variants with mistakes of their own are not in `info.data`, and have been named already.
+    if "variants" in info.data and name not in (names := RECIPES | info.data["variants"]):
+        raise ValueError(f"there is no such recipe; choose from {', '.join(names)}")
+    return name
+
+
+def _stock(name: str, info: ValidationInfo) -> str:
+    if "variants" in info.data and not isinstance(recipe_named(name, info.data["variants"]).detector, Stock):
+        raise ValueError("only a stock detector can start from a .pt file")
+    return name
+
+
+RecipeName = Annotated[str, AfterValidator(_known)]
+StockRecipeName = Annotated[RecipeName, AfterValidator(_stock)]
+
+
 class Settings(Section):
     data: DataSettings = DataSettings()
     split: SplitSettings = SplitSettings()
     checks: CheckSettings = CheckSettings()
+    variants: dict[PlainName, Recipe] = Field(default={})
+    """Changes to a recipe, or under a new name to its `base`. See [recipes](recipes.md#variants)."""
     recipes: list[RecipeName] = Field(default=["yolo11n"], min_length=1)
-    """The candidates. Each has a slot in the graph; `espalier models` lists them."""
-    weights: dict[RecipeName, str] = Field(default={})
-    """For a recipe, an ultralytics `.pt` file to start from. The others start from scratch."""
+    """The candidates: any that `espalier models` lists, or a variant. Each has a slot in the graph."""
+    weights: dict[StockRecipeName, str] = Field(default={})
+    """For a stock detector's recipe, an ultralytics `.pt` file to start from. The others start from scratch."""
     model: ModelSettings = ModelSettings()
     augment: AugmentSettings = AugmentSettings()
     train: TrainSettings = TrainSettings()
+    compress: CompressSettings = CompressSettings()
     resume: ResumeSettings = ResumeSettings()
     select: SelectSettings = SelectSettings()
     gate: GateSettings = GateSettings()
@@ -49,10 +73,29 @@ class Settings(Section):
             raise ValueError("a recipe is named twice")
         return recipes
 
+    @field_validator("variants", mode="before")
+    @classmethod
+    def _on_their_bases(cls, variants: object) -> object:
+        if not isinstance(variants, dict):
+            return variants
+        return {name: _on_its_base(name, changes) for name, changes in variants.items() if changes is not None}
+
     @field_validator("weights", mode="before")
     @classmethod
     def _without_nulls(cls, weights: object) -> object:
         return {name: path for name, path in weights.items() if path} if isinstance(weights, dict) else weights
+
+
+def _on_its_base(name: str, changes: object) -> object:
+    if not isinstance(changes, dict):
+        return changes
+    own = dict(changes)
+    base = own.pop("base", name)
+    if isinstance(base, str) and base in RECIPES:
+        return changed(RECIPES[base], own)
+    if "base" in changes or "detector" not in own:
+        raise ValueError(f"{name} needs a `detector`, or a `base` from {', '.join(RECIPES)}")
+    return own
 
 
 def fields(section: type[Section] = Settings, prefix: str = "") -> Iterator[tuple[str, FieldInfo]]:
@@ -103,20 +146,20 @@ def parse_assignments(assignments: Iterable[str]) -> dict[str, Any]:
 
 def with_changes(document: Document, changes: Mapping[str, Any]) -> Document:
     """The document with these dotted keys set, and with defaults for what it lacks: DVC needs every key."""
-    changed = copy.deepcopy(document)
+    result = copy.deepcopy(document)
     # A run has one length, so naming it one way withdraws the other.
     lengths = {"train.steps": None, "train.epochs": None}
     withdrawn = lengths if any(changes.get(key) for key in lengths) else {}
     for key, value in {**withdrawn, **changes}.items():
-        *sections, name = key.split(".", 2)
-        place = changed
+        *sections, name = key.split(".", -1 if key.startswith("variants.") else 2)  # a class's name may hold dots
+        place = result
         for section in sections:
             if not isinstance(place.get(section), dict):
                 place[section] = {}
             place = place[section]
         place[name] = value
-    ordered = changed if document else {}
-    _fill(ordered, changed, Settings().model_dump(mode="json"))
+    ordered = result if document else {}
+    _fill(ordered, result, Settings().model_dump(mode="json"))
     return ordered
 
 
@@ -139,6 +182,7 @@ def validate(document: Mapping[str, Any], origin: str) -> Settings:
 
 def _describe(detail: ErrorDetails) -> str:
     key = ".".join(str(part) for part in detail["loc"] if part != "[key]")
+    key = re.sub(r"^(variants\..*\.(detector|teacher))\.\w+", r"\1", key)  # pydantic puts the family after these
     if detail["type"] == "extra_forbidden":
         while isinstance(detail["input"], dict) and len(detail["input"]) == 1:
             ((inner, detail["input"]),) = detail["input"].items()

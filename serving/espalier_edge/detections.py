@@ -36,7 +36,9 @@ def _in_view(boxes: Floats, scores: Floats, view: View, thresholds: Floats, iou:
 
 
 def suppress(found: Detections, iou: float) -> Detections:
-    """Greedy non-maximum suppression within each class."""
+    """Greedy non-maximum suppression within each class. At 1, which an NMS-free head is given, there is none."""
+    if iou >= 1:
+        return found[np.argsort(-found.scores, kind="stable")]
     xywh = np.hstack([found.xyxy[:, :2], found.xyxy[:, 2:] - found.xyxy[:, :2]])
     kept = cv2.dnn.NMSBoxesBatched(xywh.tolist(), found.scores.tolist(), found.class_ids.tolist(), 0, iou)
     return found[np.asarray(kept, np.intp)]

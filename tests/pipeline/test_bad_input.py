@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from espalier.stages import train
+from espalier.stages import fitting
 from espalier.stages.outcome import NoCandidateError
 from espalier_edge.files import read_json
 from espalier_pipelines.execution import execute, project_folders
@@ -26,7 +26,7 @@ def test_mistakes_seen_at_once_leave_no_project(scenes, tmp_path):
     assert "nowhere does not exist" in refusal(tmp_path / "nowhere", *project)
     assert "empty holds no photos" in refusal(tmp_path / "empty", *project)
     assert "train.batch = 'many'" in refusal(scenes, *project, "-S", "train.batch=many")
-    assert "choose from yolo11n" in refusal(scenes, *project, "--recipe", "yolo3")
+    assert "choose from adl, shrimp" in refusal(scenes, *project, "--recipe", "yolo3")
     assert "--budget" in refusal(scenes, *project, "--budget", "15")
     assert "espalier run DATA" in refusal(*project)
     assert "inside the data" in refusal(scenes, "--project", scenes / "project")
@@ -70,14 +70,14 @@ def test_a_failed_slot_does_not_sink_the_others(project, monkeypatch):
         shutil.rmtree(location("winner"))
         execute(STAGES["select"], settings, project_folders(STAGES["select"], settings.recipes))
 
-    monkeypatch.setattr(train, "fit", run_out_of_memory)
+    monkeypatch.setattr(fitting, "fit", run_out_of_memory)
     both = Settings(recipes=["yolo11n", "yolo26n"])
     with contextlib.chdir(project):
         for stage in (stage for stage in STAGES.values() if stage.per_slot):
             execute(stage, both, project_folders(stage, both.recipes, "yolo26n"), "yolo26n")
         select(both)
         assert read_json(location("winner") / "metrics.json")["recipe"] == "yolo11n"
-        assert read_json(location("winner") / "leaderboard.json")["yolo26n"] == {"failure": "train failed: no room"}
+        assert read_json(location("winner") / "leaderboard.json")["yolo26n"]["failure"] == "train failed: no room"
         with pytest.raises(NoCandidateError, match="yolo26n: train failed"):
             select(Settings(recipes=["yolo26n"]))
 

@@ -41,7 +41,7 @@ def test_kubeflow_and_dvc_train_the_same_model(scenes, tmp_path):
     def models(root):
         return {
             manifest.recipe: manifest.files["model.onnx"]
-            for manifest in (Bundle.open(path).manifest for path in root.rglob("exported"))
+            for manifest in (Bundle.open(path / "trained").manifest for path in root.rglob("exported"))
         }
 
     under_dvc = models(tmp_path / "dvc" / "outputs")

@@ -58,4 +58,4 @@ def test_what_is_no_duration(text):
 
 def test_recipes_share_the_budget():
     timings = [{"step_seconds": 0.2, "data_seconds": 20}, {"step_seconds": 0.3, "data_seconds": 20}]
-    assert 700 < steps_within(900, timings) * 0.5 < 900 - 20
+    assert 700 < steps_within(900, list(zip(timings, (1, 2), strict=True))) * 0.8 < 900 - 20

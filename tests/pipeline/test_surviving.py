@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -19,7 +20,7 @@ from espalier_pipelines.graph import STAGES
 from helpers import QUICK, activated, command, espalier
 
 SHORT = (*QUICK, "-S", "model.size=64", "-S", "train.steps=120", "-S", "resume.seconds=0.5")
-WEIGHTS = "outputs/slots/yolo11n/checkpoint/weights.safetensors"
+WEIGHTS = "outputs/slots/yolo11n/trained/model/checkpoint/weights.safetensors"
 
 
 def kill_once_it_has_a_snapshot(project, *arguments):
@@ -37,9 +38,12 @@ def test_a_run_killed_under_dvc_ends_with_the_unbroken_runs_weights(project, tmp
     command("dvc", "repro", "train", cwd=unbroken)
 
     kill_once_it_has_a_snapshot(project, *SHORT)
+    # As in a restarted container, another process now has the id in DVC's lock.
+    lock = project / ".dvc" / "tmp" / "rwlock"
+    lock.write_text(re.sub(r'"pid": \d+', f'"pid": {os.getpid()}', lock.read_text()))
     assert "Resuming from step" in espalier("run", "--project", project).stderr
     assert (project / WEIGHTS).read_bytes() == (unbroken / WEIGHTS).read_bytes()
-    curve = "outputs/slots/yolo11n/curves/plots/metrics/train/box_loss.tsv"
+    curve = "outputs/slots/yolo11n/trained/model/curves/plots/metrics/train/box_loss.tsv"
     assert (project / curve).read_text() == (unbroken / curve).read_text()
     assert not list(project.glob("outputs/resume/*"))
 
@@ -50,8 +54,8 @@ def train_stage(project, attempt, folders=None, **settings):
     outputs = {name: project / attempt / name for name in STAGES["train"].outputs}
     resume = ResumeSettings(folder=str(project / "volume"), seconds=0)
     chosen = TrainSettings(**{"batch": 8, "steps": 3, "device": "cpu"} | settings)
-    train.run(chosen, AugmentSettings(), resume, **inputs | outputs | (folders or {}))
-    return outputs
+    train.run(train=chosen, augment=AugmentSettings(), resume=resume, **inputs | outputs | (folders or {}))
+    return outputs["trained"] / "model"
 
 
 def test_only_the_very_same_run_is_resumed(project, monkeypatch, capsys):
@@ -70,9 +74,9 @@ def test_only_the_very_same_run_is_resumed(project, monkeypatch, capsys):
 
 
 def test_two_processes_train_as_good_a_model(project, bundle):
-    outputs = train_stage(project, "two", steps=400, processes=2)
-    assert "in 2 processes" in json.loads((outputs["checkpoint"] / "training.json").read_text())["hardware"]
-    reached = json.loads((outputs["curves"] / "metrics.json").read_text())["val"]["map50"]
+    model = train_stage(project, "two", steps=400, processes=2)
+    assert "in 2 processes" in json.loads((model / "checkpoint" / "training.json").read_text())["hardware"]
+    reached = json.loads((model / "curves" / "metrics.json").read_text())["val"]["map50"]
     assert reached > bundle.manifest.metrics["val"]["map50"] - 0.15
 
 

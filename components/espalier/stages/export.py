@@ -1,45 +1,77 @@
-"""Exports a checkpoint as a bundle, once the file is shown to agree with torch."""
+"""Exports each of a slot's models as a bundle, once the file is shown to agree with torch."""
 
 from pathlib import Path
+from typing import Any
 
 from espalier.data.dataset import Dataset
 from espalier.data.examples import spread
 from espalier.data.photo_store import PhotoStore
+from espalier.evaluation.leaderboard import STEPS_FILE
 from espalier.models.checkpoint import Checkpoint
 from espalier.models.counting import size_of
-from espalier.models.export import check_parity, to_onnx
+from espalier.models.export import ParityError, check_parity, to_onnx
 from espalier.models.spec import Spec
+from espalier.stages.course import Course
+from espalier.stages.outcome import CONTROL, MODEL, failure_in, was_skipped
 from espalier.training.images import decode_images
 from espalier_edge.bundle import ONNX_FILE, Bundle, Manifest
-from espalier_edge.files import read_json
+from espalier_edge.files import read_json, write_json
+from espalier_edge.photos import Pixels
 
 _PARITY_PHOTOS = 4
 # Stands until `evaluate` has fitted the real one.
 _UNFITTED_THRESHOLD = 0.25
 
 
-def run(spec: Path, checkpoint: Path, photos: Path, val_set: Path, exported: Path) -> None:
-    plan, trained, dataset = Spec.load(spec), Checkpoint.load(checkpoint), Dataset.load(val_set)
-    framing = plan.framing
+def run(train_course: Path, photos: Path, val_set: Path, exported: Path, **made: Path) -> None:
+    """`made` are the steps' folders, in order."""
+    spec, dataset = Course.load(train_course).spec, Dataset.load(val_set)
+    images = decode_images(spread(dataset.examples(PhotoStore(photos).read), _PARITY_PHOTOS), spec.framing)
+    inputs = list(next(images.in_chunks(_PARITY_PHOTOS)))
+
+    steps: dict[str, dict[str, Any]] = {}
+    before = None
+    for step, folder in made.items():
+        if was_skipped(folder):
+            continue
+        if failure := failure_in(folder):
+            steps[step] = {"failure": failure}
+        for model, name in ((MODEL, step), (CONTROL, f"{step}-control")):
+            if not failure and (folder / model).exists():
+                entry = _export(folder / model / "checkpoint", spec, name, inputs, dataset.synthetic, exported / name)
+                steps[name] = {"after": before, "model": f"{step}/{model}", **entry}
+        before = step
+    write_json(exported / STEPS_FILE, steps)
+
+
+def _export(
+    checkpoint: Path, spec: Spec, step: str, inputs: list[Pixels], synthetic: bool, bundle: Path
+) -> dict[str, Any]:
+    trained, training, framing = Checkpoint.load(checkpoint), read_json(checkpoint / "training.json"), spec.framing
     model = to_onnx(trained.detector, framing.width, framing.height)
-    images = decode_images(spread(dataset.examples(PhotoStore(photos).read), _PARITY_PHOTOS), framing)
-    gaps = check_parity(trained.detector, model, list(next(images.in_chunks(_PARITY_PHOTOS))))
+    try:
+        gaps = check_parity(trained.detector, model, inputs)
+    except ParityError as error:
+        return {"failure": f"export failed: {error}"}
 
     manifest = Manifest(
-        recipe=plan.recipe,
+        recipe=spec.recipe,
         classes=trained.classes,
         framing=framing,
         thresholds=[_UNFITTED_THRESHOLD] * len(trained.classes),
-        iou=plan.iou,
-        max_detections=plan.max_detections,
-        synthetic=dataset.synthetic,
+        iou=spec.suppression_iou(trained.detector.nms_free),
+        max_detections=spec.max_detections,
+        synthetic=synthetic,
         metrics={
             "size": {**size_of(trained.detector, framing.width, framing.height), "file_bytes": len(model)},
             "parity": gaps,
         },
         lineage={
-            "starting_weights": plan.starting_weights,
-            "training": read_json(checkpoint / "training.json"),
+            "detector": trained.detector.design.model_dump(mode="json"),
+            "step": step,
+            "starting_weights": spec.starting_weights,
+            "training": training,
         },
     )
-    Bundle.write(exported, manifest, {ONNX_FILE: model})
+    Bundle.write(bundle, manifest, {ONNX_FILE: model})
+    return {key: training[key] for key in training.keys() & {"teacher_map50_95"}}

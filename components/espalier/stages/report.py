@@ -25,6 +25,7 @@ def run(validation: Path, winner: Path, decision: Path, registration: Path, repo
         {
             **registered,
             "recipe": bundle.manifest.recipe,
+            "step": bundle.manifest.lineage["step"],
             "verdict": judged["verdict"],
             "reason": judged["reason"],
             "report": str((report / "report.html").resolve()),

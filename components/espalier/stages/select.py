@@ -10,11 +10,13 @@ from typing import Any
 import numpy as np
 from pydantic_core import to_jsonable_python
 
+from espalier.console import console
 from espalier.data.dataset import Dataset
 from espalier.data.examples import Example
 from espalier.data.photo_store import PhotoStore
+from espalier.evaluation.leaderboard import Leaderboard, candidate_name, leaderboard_of
 from espalier.evaluation.settings import SelectSettings
-from espalier.stages.outcome import NoCandidateError, failure_in
+from espalier.stages.outcome import NoCandidateError
 from espalier.training.images import decode_images
 from espalier_edge.bundle import ONNX_FILE, SELF_TEST_FILE, Bundle, Manifest
 from espalier_edge.files import read_json, write_json
@@ -30,17 +32,27 @@ def run(
     photos: Path,
     train_set: Path,
     version: Path,
-    checkpoint: dict[str, Path],
-    curves: dict[str, Path],
+    trained: dict[str, Path],
+    distilled: dict[str, Path],
+    pruned: dict[str, Path],
+    redistilled: dict[str, Path],
     exported: dict[str, Path],
     latency: dict[str, Path],
     scores: dict[str, Path],
     winner: Path,
     **build_settings: Any,
 ) -> None:
-    leaderboard = {slot: _standing(exported[slot], latency[slot], scores[slot]) for slot in exported}
-    slot = _choose(leaderboard, select.margin)
-    standing, candidate, training = leaderboard[slot], Bundle.open(exported[slot]), Dataset.load(train_set)
+    leaderboard = leaderboard_of(exported, latency, scores)
+    standing, training = leaderboard[_choose(leaderboard, select.margin)], Dataset.load(train_set)
+    slot, (step, model) = standing["recipe"], standing["model"].split("/")
+    folders = {"trained": trained, "distilled": distilled, "pruned": pruned, "redistilled": redistilled}
+    made = folders[step][slot] / model
+    candidate = Bundle.open(exported[slot] / standing["step"])
+    for name, row in leaderboard.items():
+        if row.get("gain", 0) < 0:
+            console.print(
+                f"{name} is {-row['gain']:.3f} mAP50-95 worse on val than the step before, which stays a candidate."
+            )
 
     manifest = candidate.manifest.model_copy(
         update={
@@ -57,38 +69,32 @@ def run(
         }
     )
     _seal(winner / "bundle", manifest, candidate.read(ONNX_FILE), training.examples(PhotoStore(photos).read))
-    shutil.copytree(checkpoint[slot], winner / "checkpoint")
-    shutil.copytree(curves[slot] / "plots" / "metrics", winner / "curves")
-    write_json(winner / "trained_on.json", sorted(set(training.images["photo"])))
+    shutil.copytree(made / "checkpoint", winner / "checkpoint")
+    shutil.copytree(made / "curves" / "plots" / "metrics", winner / "curves")
+    shutil.copy(made / "trained_on.json", winner)
     write_json(winner / "leaderboard.json", leaderboard)
     prefix = "synthetic_val" if manifest.synthetic else "val"
     write_json(
         winner / "metrics.json",
         {
-            "recipe": slot,
+            "recipe": candidate_name(slot, standing["step"]),
             **{f"{prefix}_{name}": round(standing["val"][name], 4) for name in ("map50", "map50_95")},
             "latency_ms": standing["latency"]["median_ms"],
         },
     )
 
 
-def _standing(exported: Path, latency: Path, scores: Path) -> dict[str, Any]:
-    if failure := failure_in(exported, latency, scores):
-        return {"failure": failure}
-    return {
-        "size": Bundle.open(exported).manifest.metrics["size"],
-        "latency": read_json(latency / "latency.json"),
-        **read_json(scores / "scores.json"),
-    }
-
-
-def _choose(leaderboard: dict[str, dict[str, Any]], margin: float) -> str:
+def _choose(leaderboard: Leaderboard, margin: float) -> str:
     accuracy = {slot: row["val"]["map50_95"] for slot, row in leaderboard.items() if "failure" not in row}
     if not accuracy:
         reasons = "\n".join(f"  {slot}: {row['failure']}" for slot, row in leaderboard.items())
         raise NoCandidateError(f"No recipe gave a model.\n{reasons}")
-    good_enough = [slot for slot in accuracy if accuracy[slot] >= max(accuracy.values()) - margin]
-    return min(good_enough, key=lambda slot: leaderboard[slot]["latency"]["median_ms"])
+    # A model and its distilled self are one graph, and only noise would tell their latencies apart.
+    best_of_graph = {}
+    for name in sorted(accuracy, key=accuracy.__getitem__):
+        best_of_graph[leaderboard[name]["recipe"], leaderboard[name]["size"]["params"]] = name
+    good_enough = [name for name in best_of_graph.values() if accuracy[name] >= max(accuracy.values()) - margin]
+    return min(good_enough, key=lambda name: leaderboard[name]["latency"]["median_ms"])
 
 
 def _seal(path: Path, manifest: Manifest, model: bytes, examples: list[Example]) -> None:

@@ -7,10 +7,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from espalier_edge.errors import InputError
+
 if TYPE_CHECKING:
     from espalier_pipelines.project import Project
 
 DATA_HELP = "Labelled photos: a folder, a zip or an s3:// prefix. Several are merged."
+BUDGET_HELP = "How long the run may take, as in 90s, 15m or 1h30m."
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON document; progress goes to standard error.")]
 Assignments = Annotated[
@@ -25,6 +28,9 @@ ProjectFolder = Annotated[
         help="The project. By default this folder if it is one, or ./espalier-project.",
     ),
 ]
+ProjectData = Annotated[list[str] | None, typer.Argument(help=f"{DATA_HELP} By default the project's.")]
+Budget = Annotated[str | None, typer.Option(help=BUDGET_HELP)]
+Recipes = Annotated[list[str] | None, typer.Option(metavar="NAME", help="A candidate. May be repeated.")]
 BundleFolder = Annotated[Path, typer.Argument(metavar="BUNDLE", help="The bundle's folder.")]
 
 
@@ -43,7 +49,23 @@ def changes_from(project: "Project | None", data: list[str] | None, assignments:
     if data:
         changes["data.source"] = data if len(data) > 1 else data[0]
     paths = ("data.source", "weights", "registry.folder", "resume.folder")
-    return {key: portable(value) if key.startswith(paths) else value for key, value in changes.items()}
+    return {
+        key: portable(value) if key.startswith(paths) or key.endswith(".teacher_checkpoint") else value
+        for key, value in changes.items()
+    }
+
+
+def project_and_changes(
+    folder: Path | None, data: list[str] | None, assignments: list[str] | None
+) -> tuple["Project", dict[str, Any]]:
+    """For the commands that train, and make their project if need be."""
+    from espalier_pipelines.project import Project
+
+    project = Project.at(folder)
+    changes = changes_from(project, data, assignments)
+    if "data.source" not in changes and not project.exists() and not project.resolve("data/raw").exists():
+        raise InputError(f"{project.folder} is not a project yet. Name your photos: `espalier run DATA`.")
+    return project, changes
 
 
 def print_json(document: object) -> None:

@@ -17,16 +17,16 @@ def models(
     as_json: AsJson = False,
 ) -> None:
     """List the detectors, with their sizes at 640 px."""
-    from espalier.models.settings import STOCK_DETECTORS
+    from espalier.models.designs import DESIGNS
 
-    if name and name not in STOCK_DETECTORS:
-        raise InputError(f"There is no detector {name}. Choose from {', '.join(STOCK_DETECTORS)}.")
+    if name and name not in DESIGNS:
+        raise InputError(f"There is no detector {name}. Choose from {', '.join(DESIGNS)}.")
     from espalier.models.counting import size_of
     from espalier.models.detector import Detector
 
     rows = [
         {"name": each, **size_of(Detector(each, classes), _PUBLISHED_INPUT, _PUBLISHED_INPUT)}
-        for each in ([name] if name else STOCK_DETECTORS)
+        for each in ([name] if name else DESIGNS)
     ]
     if as_json:
         print_json(rows[0] if name else rows)

@@ -7,14 +7,24 @@ from typing import Annotated, Any
 import typer
 
 from espalier_edge.errors import InputError
-from espalier_pipelines.commands.common import DATA_HELP, AsJson, Assignments, ProjectFolder, changes_from, print_json
-
-_BUDGET_HELP = "How long the run may take, as in 90s, 15m or 1h30m."
+from espalier_pipelines.commands.common import (
+    BUDGET_HELP,
+    DATA_HELP,
+    AsJson,
+    Assignments,
+    Budget,
+    ProjectData,
+    ProjectFolder,
+    Recipes,
+    changes_from,
+    print_json,
+    project_and_changes,
+)
 
 
 def demo(
     project: Annotated[Path | None, typer.Option(metavar="DIR", help="By default a new temporary folder.")] = None,
-    budget: Annotated[str, typer.Option(help=_BUDGET_HELP)] = "4m",
+    budget: Annotated[str, typer.Option(help=BUDGET_HELP)] = "4m",
     as_json: AsJson = False,
 ) -> None:
     """Run the whole pipeline on generated photos, then serve the model and send it a photo."""
@@ -49,22 +59,19 @@ def init(
 
 
 def run(
-    data: Annotated[list[str] | None, typer.Argument(help=f"{DATA_HELP} By default the project's.")] = None,
+    data: ProjectData = None,
     project: ProjectFolder = None,
-    budget: Annotated[str | None, typer.Option(help=_BUDGET_HELP)] = None,
-    recipe: Annotated[list[str] | None, typer.Option(metavar="NAME", help="A candidate. May be repeated.")] = None,
+    budget: Budget = None,
+    recipe: Recipes = None,
     assignments: Assignments = None,
     as_json: AsJson = False,
 ) -> None:
     """Check the data, train, choose a winner, judge it and register it. Makes the project if need be."""
     from espalier_pipelines.budget import parse_duration
-    from espalier_pipelines.project import Project
     from espalier_pipelines.running import run
 
-    place = Project.at(project)
-    changes = changes_from(place, data, assignments) | ({"recipes": recipe} if recipe else {})
-    if "data.source" not in changes and not place.exists() and not place.resolve("data/raw").exists():
-        raise InputError(f"{place.folder} is not a project yet. Name your photos: `espalier run DATA`.")
+    place, changes = project_and_changes(project, data, assignments)
+    changes |= {"recipes": recipe} if recipe else {}
     _print_summary(run(place, changes, None if budget is None else parse_duration(budget)), as_json)
 
 
@@ -99,9 +106,9 @@ def _print_summary(summary: dict[str, Any], as_json: bool) -> None:
         return
     print(f"Verdict: {summary['verdict']}. {summary['reason']}")
     print(
-        f"Winner:  {summary['recipe']}, version {summary['version']}: mAP50 {summary['map50']:.3f} and mAP50-95 "
-        f"{summary['map50_95']:.3f} on {'synthetic ' * summary['synthetic']}test photos, "
-        f"{summary['latency_ms']:.1f} ms a photo"
+        f"Winner:  {summary['recipe']} as {summary['step']}, version {summary['version']}: "
+        f"mAP50 {summary['map50']:.3f} and mAP50-95 {summary['map50_95']:.3f} "
+        f"on {'synthetic ' * summary['synthetic']}test photos, {summary['latency_ms']:.1f} ms a photo"
     )
     print(f"Bundle:  {summary['bundle']}")
     print(f"Report:  {summary['report']}")
