@@ -65,15 +65,19 @@ class Bench:
         return result
 
     def peer_speeds(self, batch: int, precisions: list[object]) -> list[tuple[float, dict[str, object]]]:
-        """Each mode's images a second, the best first."""
-        compiles = [False, True] if self.device == "cpu" else [False, True, "reduce-overhead"]
-        modes = [{"amp": amp, "compile": compiled} for amp in precisions for compiled in compiles]
-        speeds = [(self.run("peer", batch=batch, mode=mode)["images_per_second"], mode) for mode in modes]
-        return sorted(speeds, key=lambda entry: -entry[0])
+        """Each mode's images a second, the best first. It compiles at its quickest precision."""
+
+        def timed(modes: list[dict[str, object]]) -> list[tuple[float, dict[str, object]]]:
+            speeds = [(self.run("peer", batch=batch, mode=mode)["images_per_second"], mode) for mode in modes]
+            return sorted(speeds, key=lambda entry: -entry[0])
+
+        plain = [{"amp": amp, "compile": False} for amp in precisions]
+        compiles = [True] if self.device == "cpu" else [True, "reduce-overhead"]
+        return timed(plain + [timed(plain)[0][1] | {"compile": compiled} for compiled in compiles])
 
 
 def row(work: str, ours: float, peer: float, unit: str, ratio: float, mode: object) -> None:
-    print(f"| {work} | {ours:.3g} {unit} | {peer:.3g} {unit} | {ratio:.2f}x | {mode} |", flush=True)
+    print(f"| {work} | {ours:.4g} {unit} | {peer:.4g} {unit} | {ratio:.2f}x | {mode} |", flush=True)
 
 
 def main() -> None:

@@ -1,5 +1,6 @@
 """One run for train_speed.py. With `epochs` it trains and scores; without, it times steps after warming up."""
 
+import itertools
 import json
 import os
 import sys
@@ -20,7 +21,10 @@ from espalier_edge.views import Framing
 
 JOB = json.loads(sys.argv[1])
 WORK = Path(JOB["work"])
-SECONDS = 12
+ON_CARD = JOB["device"] == "cuda"
+SECONDS = 6 if ON_CARD else 12
+# On a card: more than the peer's workers queue up, and enough for us to meet, compile and capture each label length.
+WARM_UP_STEPS = 100 if ON_CARD else 8
 
 
 def load() -> tuple[dict[str, list[Example]], list[str], Spec]:
@@ -67,10 +71,10 @@ def ours() -> dict[str, float]:
     detectors = [Detector("yolo11n", len(classes)) for _ in range(JOB.get("candidates", 1))]
     trainer = Trainer(detectors, decode_images(parts["train"], spec.framing), settings, AugmentSettings())
     if "epochs" not in JOB:
-        # A first pass meets each label length, which is compiled and captured once.
-        if JOB["device"] == "cuda":
-            timed_step(trainer, 1, warm_up=300)
-        return {"images_per_second": JOB["batch"] / timed_step(trainer, SECONDS), "finished_at": time.time()}
+        return {
+            "images_per_second": JOB["batch"] / timed_step(trainer, SECONDS, WARM_UP_STEPS),
+            "finished_at": time.time(),
+        }
     snapshots = Snapshots(WORK / "resume", 60)
     snapshots.discard()
     fitted = fit(trainer, Validator(parts["val"], classes, spec), Observer(), snapshots)
@@ -79,6 +83,17 @@ def ours() -> dict[str, float]:
 
 class EnoughError(Exception):
     """The steps have been timed."""
+
+
+def with_long_epochs() -> Path:
+    """Short epochs would time the peer on part-filled batches, and with fewer workers."""
+    from ultralytics.utils import YAML
+
+    description = YAML.load(WORK / "data" / "data.yaml")
+    photos = itertools.cycle(sorted((WORK / "data" / description["train"]).iterdir()))
+    (WORK / "data" / "timed.list").write_text("\n".join(map(str, itertools.islice(photos, 1024))))
+    YAML.save(WORK / "timed.yaml", description | {"path": str(WORK / "data"), "train": "timed.list"})
+    return WORK / "timed.yaml"
 
 
 def peer() -> dict[str, float]:
@@ -91,13 +106,13 @@ def peer() -> dict[str, float]:
     from ultralytics.engine import trainer as stock_trainer
 
     # Its test of mixed precision downloads a model, and that time is not training's.
-    stock_trainer.check_amp = lambda _model: JOB["device"] == "cuda"
+    stock_trainer.check_amp = lambda _model: ON_CARD
     settings.update(dict.fromkeys(("sync", "dvc", "mlflow"), False))
     model, whole = YOLO("yolo11n.yaml"), "epochs" in JOB
 
     def give_it_everything(_trainer: object) -> None:
         torch.backends.cudnn.benchmark = True
-        if JOB["device"] == "cpu":
+        if not ON_CARD:
             torch.set_num_threads(usable_cores())  # by itself it leaves one core idle
 
     def validate_as_seldom_as_ours(trainer: object) -> None:
@@ -105,17 +120,18 @@ def peer() -> dict[str, float]:
 
     model.add_callback("on_train_start", give_it_everything)
     model.add_callback("on_train_epoch_start", validate_as_seldom_as_ours)
-    epoch_ends = []
+    step_ends = []
 
-    def note_epoch(trainer: object) -> None:
-        epoch_ends.append((time.perf_counter(), len(trainer.train_loader.dataset)))
-        if not whole and len(epoch_ends) > 2 and epoch_ends[-1][0] - epoch_ends[1][0] > SECONDS:
+    def note_step(_trainer: object) -> None:
+        step_ends.append(time.perf_counter())  # it has just printed its losses, so the card is done
+        if len(step_ends) > WARM_UP_STEPS and step_ends[-1] - step_ends[WARM_UP_STEPS - 1] > SECONDS:
             raise EnoughError
 
-    model.add_callback("on_train_epoch_end", note_epoch)
+    if not whole:
+        model.add_callback("on_train_batch_end", note_step)
     try:
         model.train(
-            data=WORK / "data" / "data.yaml",
+            data=WORK / "data" / "data.yaml" if whole else with_long_epochs(),
             project=WORK / "runs",
             exist_ok=True,
             imgsz=JOB["size"],
@@ -133,11 +149,8 @@ def peer() -> dict[str, float]:
             **JOB["mode"],
         )
     except EnoughError:
-        (started, _), *timed = epoch_ends[1:]
-        return {
-            "images_per_second": sum(images for _, images in timed) / (timed[-1][0] - started),
-            "finished_at": time.time(),
-        }
+        started, *timed = step_ends[WARM_UP_STEPS - 1 :]
+        return {"images_per_second": JOB["batch"] * len(timed) / (timed[-1] - started), "finished_at": time.time()}
     finished_at = time.time()
     from espalier.models.pretrained import from_ultralytics
 

@@ -82,5 +82,5 @@ def test_a_failed_slot_does_not_sink_the_others(project, monkeypatch):
             select(Settings(recipes=["yolo26n"]))
 
     # The cause has passed, and the next run tries the slot again.
-    log = espalier("run", "--project", project, "--recipe", "yolo26n", "-S", "train.steps=2").stderr
+    log = espalier("run", "--project", project, "--recipe", "yolo26n", "-S", "train.steps=10").stderr
     assert log.count("Training yolo26n") == 1
