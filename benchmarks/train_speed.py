@@ -90,14 +90,13 @@ def main() -> None:
     arguments = parser.parse_args()
     compute, on_card = Compute.chosen_by(TrainSettings(device=arguments.device)), arguments.device == "cuda"
     bench = Bench(arguments.data, arguments.work.resolve(), compute)
-    precisions = [True, "bf16"] if on_card else [False, "bf16"] if compute.dtype == torch.bfloat16 else [False]
+    precisions = [True, "bf16"] if on_card else [False]  # it has no mixed precision on a CPU
     print(f"{compute}; torch {torch.__version__}; YOLO11n at {bench.size} px\n")
     print("| Work | Espalier | ultralytics | Ratio | Its best mode |\n|---|---|---|---|---|")
 
     if "speed" in arguments.rows:
-        cases = [(16, "auto", precisions), (64, "auto", precisions) if on_card else (16, "float32", [False])]
-        for batch, precision, allowed in cases:
-            peer, mode = bench.peer_speeds(batch, allowed)[0]
+        for batch, precision in [(16, "auto"), (64, "auto") if on_card else (16, "float32")]:
+            peer, mode = bench.peer_speeds(batch, precisions)[0]
             for compiled in (False, True):
                 mine = {"precision": precision, "compile": compiled}
                 ours = bench.run("ours", batch=batch, mode=mine)["images_per_second"]
