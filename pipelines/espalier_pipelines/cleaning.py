@@ -59,7 +59,7 @@ def _size(path: Path) -> int:
 
 def _clean_dvc_cache(project: Project, settings: Settings) -> int:
     with Repo(str(project.folder)) as repository:
-        cache = Path(repository.config["cache"]["dir"]).resolve()
+        cache = Path(repository.cache.local_cache_dir).resolve()
     if not cache.is_relative_to(project.folder):
         console.print(f"DVC's cache, {cache}, may serve other projects too, and was left alone.")
         return 0

@@ -248,7 +248,7 @@ def train_apart(folder, **job):
     folder.mkdir()
     (folder / "job.py").write_text(SCRIPT)
     processes = job["train"].get("processes", 1)
-    launch = f"from espalier.training.processes import *; run_in_processes({processes}, 'job', {job})"
+    launch = f"from espalier.training.processes import *; run_in_processes({processes}, 'job', {json.dumps(job)!r})"
     command(sys.executable, *(["-c", launch] if processes > 1 else ["job.py", json.dumps(job)]), cwd=folder)
     return [load_file(path) for path in sorted(folder.glob("*.safetensors"))]
 
