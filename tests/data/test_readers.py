@@ -296,3 +296,10 @@ def test_a_second_label_file_adds_its_classes_or_counts_as_lost(tmp_path, label,
     files = {"a.jpg": 0, "one/a.xml": voc(("egg", *BOX)), "two/a.xml": voc((label, 50, 10, 70, 30))}
     reading = read(write_files(tmp_path, files))
     assert (len(reading.dataset.boxes), reading.losses.boxes) == (kept, lost)
+
+
+def test_invisible_differences_do_not_make_another_class(tmp_path):
+    spellings = dict(enumerate(["small stone", "small\u00a0stone", "small\nstone", " small  stone\0"]))
+    rows = [(number, 20 * number, 10, 15, 15) for number in spellings]
+    reading = read(write_files(tmp_path, {"a.jpg": 1, "labels.json": coco({"a.jpg": rows}, spellings)}))
+    assert (reading.dataset.classes, len(reading.dataset.boxes)) == (["small stone"], 4)

@@ -98,7 +98,7 @@ def numbers(values: Iterable[Any]) -> list[float]:
 
 
 def class_name(label: object) -> str:
-    name = unicodedata.normalize("NFC", str(label)).strip()
+    name = " ".join(unicodedata.normalize("NFC", str(label)).replace("\0", "").split())
     if label is None or not name:
         raise ValueError("it has no class name")
     return name
