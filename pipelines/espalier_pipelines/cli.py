@@ -1,5 +1,7 @@
 """The `espalier` command. Each command imports what it needs when it runs, to keep `--help` quick."""
 
+import atexit
+import gc
 import signal
 from typing import Annotated
 
@@ -47,4 +49,7 @@ def main() -> None:
     # SIGINT too, which passes that on to the stages: a script's background job starts with it ignored.
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, signal.default_int_handler)
+    # The libraries make millions of lasting objects. Searching them for garbage, and again at exit, takes seconds.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     run_command(app)

@@ -1,5 +1,6 @@
 """`espalier run`: pin what varies, build with DVC, then release."""
 
+import importlib
 import shutil
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
@@ -26,9 +27,10 @@ def run(project: Project, changes: Mapping[str, Any], budget_seconds: float | No
     """Run both halves of the graph, and return the summary."""
     with opened(project, changes, budget_seconds):
         settings = pinned(project, {}, budget_seconds)
-        with ThreadPoolExecutor() as meanwhile:
-            # Loading MLflow takes as long as DVC takes to find nothing changed. An error here recurs in the gate.
+        with ThreadPoolExecutor(1) as meanwhile:
+            # Loading these takes as long as DVC takes to find nothing changed. An error here recurs in the gate.
             meanwhile.submit(Registry(settings.registry).entries)
+            meanwhile.map(importlib.import_module, [stage.module for stage in RELEASE])
             build(settings)
         for stage in RELEASE:
             execute(stage, settings, project_folders(stage, settings.recipes))
