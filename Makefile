@@ -1,4 +1,5 @@
-PYTHON ?= python3
+PYTHON_VERSION := $(shell cat .python-version)
+PYTHON ?= python$(PYTHON_VERSION)
 BIN := .venv/bin
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
@@ -6,8 +7,10 @@ export PATH := $(CURDIR)/$(BIN):$(PATH)
 
 setup: .venv/.installed
 
-.venv/.installed: requirements.lock pyproject.toml
-	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+.venv/pyvenv.cfg: .python-version
+	$(PYTHON) -m venv --clear .venv
+
+.venv/.installed: .venv/pyvenv.cfg requirements.lock pyproject.toml
 	$(BIN)/python -m pip install --quiet --no-deps -r requirements.lock
 	$(BIN)/python -m pip install --quiet --no-deps --no-build-isolation --editable .
 	touch $@
@@ -38,5 +41,5 @@ test-install: setup
 
 # Needs uv. Keeps the present pins where it can; pass UPGRADE=--upgrade to move them.
 lock:
-	uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 $(UPGRADE) \
+	uv pip compile pyproject.toml --extra dev --universal --python-version $(PYTHON_VERSION) $(UPGRADE) \
 		--no-emit-package opencv-python --no-header --no-annotate --quiet -o requirements.lock

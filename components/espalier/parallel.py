@@ -3,15 +3,13 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
 
 from espalier_edge.hardware import usable_cores
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
-
-def thread_map(work: Callable[[Item], Result], items: Iterable[Item], threads: int = 0) -> Iterator[Result]:
+def thread_map[Item, Result](
+    work: Callable[[Item], Result], items: Iterable[Item], threads: int = 0
+) -> Iterator[Result]:
     """Results in order. Unlike `Executor.map` it runs only a little ahead, so memory stays bounded."""
     threads = threads or usable_cores()
     pending: deque[Future[Result]] = deque()

@@ -38,7 +38,7 @@ def sources_of(settings: Settings) -> list[Source]:
     return [open_source(place) for place in settings.data.sources]
 
 
-def examine(sources: list[Source], settings: Settings, project: Path | None) -> "Examination":
+def examine(sources: list[Source], settings: Settings, project: Path | None) -> Examination:
     # These take seconds to import, which a remembered answer does without.
     from espalier.data import examination
     from espalier.data.ledger import History
@@ -52,7 +52,7 @@ def _history_files(history: Path | None) -> list[Path]:
     return sorted([*history.glob("*.json"), *history.glob("ledgers/*")]) if history else []
 
 
-def _summary(examined: "Examination", whole: str) -> dict[str, Any]:
+def _summary(examined: Examination, whole: str) -> dict[str, Any]:
     dataset = examined.dataset
     split = "split" in dataset.images
     return {

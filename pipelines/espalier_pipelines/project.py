@@ -37,7 +37,7 @@ class Project:
     folder: Path
 
     @classmethod
-    def at(cls, folder: Path | None) -> "Project":
+    def at(cls, folder: Path | None) -> Project:
         """With no folder named: the working directory if it is a project, or else one inside it."""
         if folder is None:
             folder = Path() if cls(Path()).exists() else DEFAULT_FOLDER
@@ -47,7 +47,7 @@ class Project:
         pipeline = self.folder / dvc_pipeline.DVC_FILE
         return pipeline.is_file() and pipeline.read_bytes().startswith(dvc_pipeline.HEADER[:40].encode())
 
-    def require(self) -> "Project":
+    def require(self) -> Project:
         if not self.exists():
             raise InputError(f"{self.folder} is not an Espalier project. Name one with --project.")
         return self

@@ -145,7 +145,7 @@ class BatchPlanner:
         kept &= areas(visible.reshape(-1, 4)) > _LEAST_VISIBLE_SHARE * areas(whole.reshape(-1, 4))
 
         per_image = np.bincount(image[kept], minlength=len(cells))
-        places = padded_length(per_image.max(), self._coarse_padding)
+        places = padded_length(int(per_image.max()), self._coarse_padding)
         xyxy, class_ids = np.zeros((len(cells), 4, places)), np.full((len(cells), places), -1)
         xyxy[image[kept], :, _ranks(per_image)] = visible[kept].reshape(-1, 4)
         class_ids[image[kept], _ranks(per_image)] = images.class_ids[rows[kept]]

@@ -5,7 +5,7 @@ import os
 import platform
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeVar, cast
+from typing import cast
 
 import torch
 from torch import distributed
@@ -16,8 +16,6 @@ from espalier_edge.hardware import processor_name, usable_cores
 
 _FIRST_CUDA_GENERATION_WITH_BFLOAT16 = 8
 _M_TRIM_THRESHOLD, _M_MMAP_MAX = -1, -4
-
-Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -51,7 +49,7 @@ class Compute:
     def leads(self) -> bool:
         return self.rank == 0
 
-    def from_leader(self, work: Callable[[], Result]) -> Result:
+    def from_leader[Result](self, work: Callable[[], Result]) -> Result:
         """The first process does the work, and all get its result."""
         results = [work() if self.leads else None]
         if self.processes > 1:

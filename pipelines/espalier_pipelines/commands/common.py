@@ -34,7 +34,7 @@ Recipes = Annotated[list[str] | None, typer.Option(metavar="NAME", help="A candi
 BundleFolder = Annotated[Path, typer.Argument(metavar="BUNDLE", help="The bundle's folder.")]
 
 
-def changes_from(project: "Project | None", data: list[str] | None, assignments: list[str] | None) -> dict[str, Any]:
+def changes_from(project: Project | None, data: list[str] | None, assignments: list[str] | None) -> dict[str, Any]:
     """The settings that a command line changes. Its paths are relative to where it was typed, not to the project."""
     from espalier_pipelines.settings import parse_assignments
 
@@ -57,7 +57,7 @@ def changes_from(project: "Project | None", data: list[str] | None, assignments:
 
 def project_and_changes(
     folder: Path | None, data: list[str] | None, assignments: list[str] | None
-) -> tuple["Project", dict[str, Any]]:
+) -> tuple[Project, dict[str, Any]]:
     """For the commands that train, and make their project if need be."""
     from espalier_pipelines.project import Project
 

@@ -84,7 +84,7 @@ def restore(bundle: BundleFolder, out: Out, to: To = "coco", project: ProjectFol
     print(out)
 
 
-def _settings(data: list[str], project: Path | None, assignments: list[str] | None) -> "Settings":
+def _settings(data: list[str], project: Path | None, assignments: list[str] | None) -> Settings:
     from espalier_pipelines.settings import from_changes
 
     changes = changes_from(None, data, assignments)

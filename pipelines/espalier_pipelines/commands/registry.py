@@ -47,7 +47,7 @@ def show(
     raise InputError(f"The registry has no {wanted}. `espalier registry list` shows what it has.")
 
 
-def _entries(folder: Path | None) -> list["Entry"]:
+def _entries(folder: Path | None) -> list[Entry]:
     import contextlib
 
     from espalier.registry.registry import Registry
@@ -58,7 +58,7 @@ def _entries(folder: Path | None) -> list["Entry"]:
         return Registry(project.settings().registry).entries()
 
 
-def _summary(entry: "Entry") -> dict[str, Any]:
+def _summary(entry: Entry) -> dict[str, Any]:
     bundle, decision = entry.bundle, entry.decisions[-1]
     return {
         "version": entry.version,
