@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from typing import NamedTuple
 
 import cv2
@@ -31,8 +32,10 @@ class Survey(Memo):
 
     def add(self, photos: Sequence[str], read: Callable[[int], bytes]) -> None:
         """`read` gives the bytes of the photo at a position."""
-        # Each core has its own photo. BLAS's pool would only spin, and halve the speed.
-        with threadpool_limits(1, "blas"):
+        # Each core has its own photo, so BLAS's and OpenCV's own pools would only spin.
+        with threadpool_limits(1, "blas"), ExitStack() as restoring:
+            restoring.callback(cv2.setNumThreads, cv2.getNumThreads())
+            cv2.setNumThreads(1)
             self.fill(photos, lambda position: _examine(read(position)))
 
     def facts(self, photo: str) -> Facts:
