@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -67,8 +68,10 @@ def _partners(codes: NDArray[np.uint64], owners: NDArray[np.int32]) -> NDArray[n
         table.sort()
         places = table.astype(np.int32) & np.int32(place_mask)
         table >>= place_bits
-        for gap in (1, 2, 3):
-            (met,) = np.nonzero(table[:-gap] == table[gap:])
+        # In parts, to bound memory: among photos of one scene, most codes meet another.
+        for gap, start in product((1, 2, 3), range(0, len(table), _MATCHES_AT_ONCE)):
+            part = table[start : start + _MATCHES_AT_ONCE + gap]
+            met = start + np.flatnonzero(part[:-gap] == part[gap:])
             low, high = (
                 np.maximum(met - _LARGEST_BUCKET // 2, 0),
                 np.minimum(met + _LARGEST_BUCKET // 2, len(table) - 1),
