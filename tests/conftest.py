@@ -49,6 +49,7 @@ def trained(tmp_path_factory, scenes):
     folder = tmp_path_factory.mktemp("trained")
     shutil.copytree(scenes, folder / "data" / "raw")
     done = espalier("run", "--project", folder, "--json", *QUICK, "-S", "train.steps=400", "-S", "model.size=160")
+    assert "leaked" not in done.stderr  # what native libraries print when a process ends untidily
     return folder, json.loads(done.stdout)
 
 

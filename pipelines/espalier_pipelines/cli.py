@@ -1,6 +1,5 @@
 """The `espalier` command. Each command imports what it needs when it runs, to keep `--help` quick."""
 
-import atexit
 import gc
 import signal
 from typing import Annotated
@@ -49,7 +48,6 @@ def main() -> None:
     # SIGINT too, which passes that on to the stages: a script's background job starts with it ignored.
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, signal.default_int_handler)
-    # The libraries make millions of lasting objects. Searching them for garbage, and again at exit, takes seconds.
+    # The libraries make millions of lasting objects. Searching them for garbage at the usual rate takes seconds.
     gc.set_threshold(100_000)
-    atexit.register(gc.freeze)
     run_command(app)
