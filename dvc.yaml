@@ -14,9 +14,12 @@ stages:
     - variants
     - recipes
     - weights
+    - profiles
+    - warm_start
     outs:
     - outputs/source_digest
     - outputs/outside
+    - outputs/device_profiles
     always_changed: true
   ingest:
     cmd: espalier stage ingest
@@ -70,6 +73,54 @@ stages:
     outs:
     - outputs/extra_set
     - outputs/preview
+  propose:
+    cmd: espalier stage propose
+    deps:
+    - outputs/code/propose
+    - outputs/outside
+    - store/photos
+    - outputs/train_set
+    - outputs/approval
+    - outputs/extra_set
+    params:
+    - search
+    - budget
+    - recipes
+    - model
+    - latency_ms
+    outs:
+    - outputs/proposals
+    - outputs/baseline_course
+  baseline:
+    cmd: espalier stage baseline
+    deps:
+    - outputs/code/baseline
+    - outputs/baseline_course
+    - store/photos
+    - outputs/train_set
+    - outputs/extra_set
+    - outputs/val_set
+    params:
+    - train
+    - augment
+    outs:
+    - outputs/baseline_model
+  screen:
+    cmd: espalier stage screen
+    deps:
+    - outputs/code/screen
+    - outputs/proposals
+    - store/photos
+    - outputs/train_set
+    - outputs/extra_set
+    - outputs/val_set
+    params:
+    - train
+    - augment
+    - search
+    - budget
+    outs:
+    - outputs/shortlist
   plan:
     foreach: ${recipes}
     do:
@@ -77,6 +128,9 @@ stages:
       deps:
       - outputs/code/plan
       - outputs/outside
+      - outputs/shortlist
+      - outputs/baseline_course
+      - outputs/baseline_model
       - store/history
       - outputs/version
       - store/photos
@@ -86,6 +140,8 @@ stages:
       - model
       - variants
       - compress
+      - budget
+      - latency_ms
       outs:
       - outputs/slots/${item}/train_course
       - outputs/slots/${item}/teacher_course
@@ -211,19 +267,24 @@ stages:
       - outputs/slots/${item}/redistilled
       - store/photos
       - outputs/val_set
+      params:
+      - runtimes
       outs:
       - outputs/slots/${item}/exported
-  measure:
+  quantise:
     foreach: ${recipes}
     do:
-      cmd: espalier stage measure ${item}
+      cmd: espalier stage quantise ${item}
       deps:
-      - outputs/code/measure
+      - outputs/code/quantise
       - outputs/slots/${item}/exported
       - store/photos
+      - outputs/train_set
       - outputs/val_set
+      params:
+      - int8
       outs:
-      - outputs/slots/${item}/latency
+      - outputs/slots/${item}/quantised
   evaluate:
     foreach: ${recipes}
     do:
@@ -231,29 +292,51 @@ stages:
       deps:
       - outputs/code/evaluate
       - outputs/slots/${item}/exported
+      - outputs/slots/${item}/quantised
       - store/photos
+      - outputs/train_set
       - outputs/val_set
+      params:
+      - thresholds
       outs:
-      - outputs/slots/${item}/scores
+      - outputs/slots/${item}/scored
+  measure:
+    cmd: espalier stage measure
+    deps:
+    - outputs/code/measure
+    - outputs/slots
+    - store/photos
+    - outputs/train_set
+    outs:
+    - outputs/latency
+    - outputs/candidates
   select:
     cmd: espalier stage select
     deps:
     - outputs/code/select
-    - store/photos
-    - outputs/train_set
     - outputs/version
+    - outputs/device_profiles
+    - outputs/shortlist
     - outputs/slots
+    - outputs/latency
     params:
     - select
+    - latency_ms
+    - profiles
     - data
     - split
     - variants
     - recipes
     - weights
+    - warm_start
+    - search
+    - budget
     - model
     - augment
     - train
     - compress
+    - int8
+    - thresholds
     outs:
     - outputs/winner
 metrics:

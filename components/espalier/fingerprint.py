@@ -7,8 +7,9 @@ from pathlib import Path
 
 import espalier
 import espalier_edge
+import espalier_fleet
 
-_ROOTS = {package.__name__: Path(package.__path__[0]).parent for package in (espalier, espalier_edge)}
+_ROOTS = {package.__name__: Path(package.__path__[0]).parent for package in (espalier, espalier_fleet, espalier_edge)}
 
 
 def fingerprint(module: str) -> str:

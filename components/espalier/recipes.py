@@ -9,7 +9,7 @@ from espalier.section import Section
 from espalier.training.settings import Regimen, Seed
 
 # Of a training step of the same network.
-_FORWARD_SHARE = 0.4
+FORWARD_SHARE = 0.4
 
 
 class Recipe(Section):
@@ -42,7 +42,7 @@ class Recipe(Section):
         work = [(design, 1.0) for design in (self.detector, *self.teachers())]
         for step in self.distillations().values():
             length = compress.length or step.length
-            work += [(self.detector, length * (1 + compress.control)), (self.teacher_of(step), length * _FORWARD_SHARE)]
+            work += [(self.detector, length * (1 + compress.control)), (self.teacher_of(step), length * FORWARD_SHARE)]
         for phase in (self.prune.sparsity, self.prune.recovery) if self.prune else ():
             work.append((self.detector, compress.length or phase.length))
         return work
@@ -51,6 +51,7 @@ class Recipe(Section):
 _SGD = {"optimiser": "sgd", "batch": 16}
 _APPLE_DISTILLATION = Distillation(bckd=2, bckd_anchors="all", cwd=1.2, length=1.5, mosaic_until=0.83)
 _PUBLISHED: dict[str, dict[str, Any]] = {
+    "espalier": {"schedule": {"epochs": 300}},
     "adl": {
         "schedule": _SGD | {"epochs": 200, "batch": 32, "momentum": 0.9, "mosaic_until": 1},
         "distil": Distillation(teacher=Adl(scale="l"), bckd=1, cwd=1, layers=(8, 13, 16, 19, 22)),

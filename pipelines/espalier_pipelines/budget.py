@@ -1,104 +1,104 @@
-"""Turns a time budget into a step count, from a stored timing, so that the same command gives the same model."""
+"""Turns a time budget into step counts, from stored timings, so that the same command gives the same model."""
 
-import json
-import re
-import shutil
-import subprocess
-import time
-from pathlib import Path
-from typing import TypedDict
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any
 
-from espalier.console import console
-from espalier.models.designs import Design
-from espalier.recipes import recipe_named
-from espalier.stages.outcome import failure_in
-from espalier_edge.errors import InputError
-from espalier_edge.files import read_versioned, write_json
-from espalier_edge.hardware import processor_name, usable_cores
-from espalier_pipelines.dvc_driver import dvc
-from espalier_pipelines.graph import location
+from espalier.recipes import FORWARD_SHARE, recipe_named
+from espalier.search.settings import (
+    BASELINE,
+    CHAMPION,
+    DISTILLING_LENGTH,
+    FINALISTS,
+    PAPERS,
+    SEARCH_SLOTS,
+    WARM_LENGTH,
+    Budget,
+    SearchSettings,
+)
 from espalier_pipelines.settings import Settings
+from espalier_pipelines.timings import Timings
 
-FORMAT = 1
-TIMINGS_FILE = Path("timings.json")
-
-_UNIT_SECONDS = {"h": 3600, "m": 60, "s": 1}
-_PART = r"(\d+(?:\.\d+)?)\s*(h(?:ours?|rs?)?|m(?:in(?:ute)?s?)?|s(?:ec(?:ond)?s?)?)\s*"
 _VALIDATION_SHARE = 0.08
-_SECONDS_AFTER_TRAINING = 25
+_SECONDS_FOR_A_SLOT, _SECONDS_FOR_THE_REST = 20, 25
 _LEAST_SHARE_FOR_TRAINING = 1 / 3
+# Of a finalist's time.
+_BASELINE_SHARE = 0.45
+# In steps. With fewer, the time is better spent on the first finalist.
+_LEAST_FOR_TWO_FINALISTS, _LEAST_TO_SCREEN, _LEAST_FOR_BASELINE, _LEAST_FOR_PAPERS = 3000, 150, 150, 5000
+_STOCK_STEP_IN_OURS = 3
+_GROWTH_THAT_RETRAINS_BASELINE = 3
 
 
-class Timing(TypedDict):
-    step_seconds: float
-    data_seconds: float
+def training_seconds(budget_seconds: float, data_seconds: float, slots: int) -> float:
+    overhead = data_seconds + _SECONDS_FOR_A_SLOT * slots + _SECONDS_FOR_THE_REST
+    return max(budget_seconds - overhead, budget_seconds * _LEAST_SHARE_FOR_TRAINING) / (1 + _VALIDATION_SHARE)
 
 
-def parse_duration(text: str) -> float:
-    parts = re.findall(_PART, text.lower()) if re.fullmatch(rf"\s*({_PART})+", text.lower()) else []
-    seconds = sum(float(amount) * _UNIT_SECONDS[unit[0]] for amount, unit in parts)
-    if not seconds:
-        raise InputError(f"--budget {text} is not a length of time. Write it with units: 90s, 15m or 1h30m.")
-    return seconds
+def budgeted(settings: Settings, seconds: float) -> dict[str, Any]:
+    """The changes that pin the budget, for the project that is the working directory."""
+    named = [slot for slot in settings.recipes if slot not in SEARCH_SLOTS]
+    timings = Timings(settings)
+    # Each named recipe's first training gets the same number of steps, so that they compare fairly.
+    work = [(slot, *part) for slot in named for part in recipe_named(slot, settings.variants).work(settings.compress)]
+    named_step = sum(timings.of_recipe(slot, design) * multiple for slot, design, multiple in work)
+    if len(named) == len(settings.recipes):
+        steps = max(1, int(training_seconds(seconds, timings.data_seconds(), len(named)) / named_step))
+        return {"train.steps": steps}
 
-
-def steps_within(budget_seconds: float, work: list[tuple[Timing, float]]) -> int:
-    """Every recipe's first training gets the same number of steps, so that they compare fairly."""
-    overhead = max(timing["data_seconds"] for timing, _ in work) + _SECONDS_AFTER_TRAINING * len(work)
-    training = max(budget_seconds - overhead, budget_seconds * _LEAST_SHARE_FOR_TRAINING)
-    each_step = sum(timing["step_seconds"] * multiple for timing, multiple in work)
-    return max(1, int(training / (1 + _VALIDATION_SHARE) / each_step))
-
-
-def timed_work(settings: Settings) -> list[tuple[Timing, float]]:
-    """Each phase's timing and length in the project that is the working directory, measured if none is stored."""
-    stored = read_versioned(TIMINGS_FILE, FORMAT)["timings"] if TIMINGS_FILE.exists() else {}
-    work = [
-        (_key(design, settings), slot, design, multiple)
-        for slot in settings.recipes
-        for design, multiple in recipe_named(slot, settings.variants).work(settings.compress)
-    ]
-    if untimed := {key: (slot, design) for key, slot, design, _ in work if key not in stored}:
-        started = time.perf_counter()
-        dvc(Path(), "repro", "augment", "plan")
-        console.print("Timing a training step on this machine, once")
-        measured = {key: _step_seconds(slot, design, settings) for key, (slot, design) in untimed.items()}
-        data_seconds = round(time.perf_counter() - started, 1)
-        for key, seconds in measured.items():
-            stored[key] = Timing(step_seconds=round(seconds, 5), data_seconds=data_seconds)
-        write_json(TIMINGS_FILE, {"format": FORMAT, "timings": stored})
-    return [(stored[key], multiple) for key, _, _, multiple in work]
-
-
-def _key(design: Design, settings: Settings) -> str:
-    """All that sets a step's cost, found without the seconds that importing torch takes."""
-    train = settings.train
-    hardware = [processor_name(), train.threads or usable_cores(), train.device, train.precision]
-    hardware += [train.processes, train.capture]
-    if shutil.which("nvidia-smi"):
-        query = ["nvidia-smi", "--query-gpu=name", "--format=csv,noheader"]
-        hardware += subprocess.run(query, capture_output=True, text=True, check=False).stdout.splitlines()
-    return json.dumps(
-        [
-            design.model_dump(exclude_defaults=True) | {"family": design.family},
-            *hardware,
-            train.batch,
-            settings.model.size,
-            settings.model.tile,
-            *settings.data.sources,
-        ]
+    costs: dict[str, Callable[[], float]] = {name: partial(timings.of_proposal, name) for name in timings.proposals()}
+    costs |= {BASELINE: timings.of_baseline} if BASELINE in settings.recipes else {}
+    costs |= {CHAMPION: timings.of_champion} if CHAMPION in settings.recipes and settings.warm_start else {}
+    costs |= {slot: lambda: named_step / len(named) for slot in named}
+    finalists, pretrained = len(set(FINALISTS) & set(settings.recipes)), settings.search.baseline in settings.weights
+    slots = len(named) + finalists + len(costs.keys() & {BASELINE, CHAMPION})
+    if finalists:
+        timings.of_proposal(next(iter(costs)))  # the data stages run before the first timing, and are timed with it
+    budget = shared_out(
+        training_seconds(seconds, timings.data_seconds(), slots), costs, finalists, settings.search, pretrained
     )
 
+    steps_by_name = dict(budget.steps)
+    if BASELINE in costs:
+        steps_by_name.pop(BASELINE, None)
+        steps_by_name |= timings.kept_baseline(budget.steps.get(BASELINE, 0), _GROWTH_THAT_RETRAINS_BASELINE)
+    pinned = budget.model_dump() | {"seconds": seconds, "steps": steps_by_name}
+    return {"budget": pinned, "train.steps": None, "train.epochs": None}
 
-def _step_seconds(recipe: str, design: Design, settings: Settings) -> float:
-    from espalier.data.dataset import Dataset
-    from espalier.data.photo_store import PhotoStore
-    from espalier.stages.course import Course
-    from espalier.training.timing import step_seconds
 
-    if failure := failure_in(location("train_course", recipe)):
-        raise SystemExit(f"{recipe} cannot be timed; {failure}")
-    dataset = Dataset.load(location("train_set"))
-    examples = dataset.examples(PhotoStore(location("photos")).read)
-    framing = Course.load(location("train_course", recipe)).spec.framing
-    return step_seconds(design, framing, examples, len(dataset.classes), settings.train, settings.augment)
+def shared_out(
+    seconds: float, costs: Mapping[str, Callable[[], float]], finalists: int, search: SearchSettings, pretrained: bool
+) -> Budget:
+    """`costs` time a step of each proposal and slot, and are called only for those that are trained.
+
+    Finalists get equal time, and so does each proposal in its screening. As the budget shrinks, first the second
+    finalist goes, then the screening, and then the baseline.
+    """
+    ours = [name for name in costs if name.startswith("espalier-")] if finalists else []
+    papers = [name for name in costs if name in PAPERS and finalists]
+    others = [name for name in costs if name not in (*ours, *papers)]
+    slots, screens, first = finalists, len(ours) > 1, costs[ours[0]]() if ours else 0
+
+    def each() -> float:
+        """A finalist's seconds."""
+        shares = sum({BASELINE: _BASELINE_SHARE, CHAMPION: WARM_LENGTH}.get(name, 1) for name in others)
+        return seconds / (slots + screens * search.screen * len(ours + papers) + shares or 1)
+
+    if search.papers is False or not (search.papers or each() > _LEAST_FOR_PAPERS * _STOCK_STEP_IN_OURS * first):
+        papers = []
+    if each() < _LEAST_FOR_TWO_FINALISTS * first:
+        slots = 1
+    if search.screen * each() < _LEAST_TO_SCREEN * first:
+        screens, ours, papers = False, ours[:slots], []
+    too_few = _BASELINE_SHARE * each() < _LEAST_FOR_BASELINE * _STOCK_STEP_IN_OURS * first
+    if too_few and not pretrained:
+        others = [name for name in others if name != BASELINE]
+
+    def step_cost(name: str) -> float:
+        own = costs[name]()
+        if name in ours and pretrained and BASELINE in others:
+            return own + DISTILLING_LENGTH * (own + FORWARD_SHARE * costs[BASELINE]())
+        return own / _BASELINE_SHARE if name == BASELINE else own
+
+    steps = {name: max(1, int(each() / step_cost(name))) for name in (*ours, *papers, *others)}
+    return Budget(steps=steps, finalists=max(1, slots), screens=screens)

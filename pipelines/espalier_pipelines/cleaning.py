@@ -31,7 +31,7 @@ def clean(project: Project, days: float) -> dict[str, int]:
         snapshots = [[run] for run in runs if _SNAPSHOT_FOLDER.fullmatch(run.name) and _holds_only_snapshots(run)]
         # A database and its journal go together.
         memos = [list(cache_folder().glob(f"{path.name}*")) for path in cache_folder().glob("*.sqlite")]
-        downloads = [[path] for path in cache_folder().glob("s3/*/*")]
+        downloads = [[path] for path in (*cache_folder().glob("s3/*/*"), *cache_folder().glob("registry/*"))]
         return {
             "Snapshots of unfinished runs": _remove_old(snapshots, cutoff),
             "Caches": _remove_old(memos + downloads, cutoff),
@@ -64,13 +64,14 @@ def _clean_dvc_cache(project: Project, settings: Settings) -> int:
         console.print(f"DVC's cache, {cache}, may serve other projects too, and was left alone.")
         return 0
     history, photos = History(location("history")), PhotoStore(location("photos"))
-    for entry in Registry(settings.registry).entries():
-        version = entry.bundle.manifest.lineage["data"]
-        if version not in history.versions or not all(
-            map(photos.__contains__, history.dataset(version).images["photo"])
+    registry = Registry(settings.registry)
+    for entry in registry.index().versions:
+        version = registry.bundle(entry).manifest.lineage.get("data")  # an imported model has none
+        if version and not (
+            version in history.versions and all(map(photos.__contains__, history.dataset(version).images["photo"]))
         ):
             console.print(
-                f"DVC's cache was left alone: it may hold the only copy of the data of version {entry.version}, "
+                f"DVC's cache was left alone: it may hold the only copy of the data of version {entry.number}, "
                 "which is not in the workspace."
             )
             return 0

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from espalier_edge.errors import run_command
-from espalier_pipelines.commands import cluster, comparing, data, models, pipeline, registry
+from espalier_pipelines.commands import cluster, comparing, data, fleet, models, pipeline, registry
 
 app = typer.Typer(
     help="From labelled inspection photos to the fastest detector that is accurate enough.",
@@ -31,6 +31,8 @@ for command in (
     pipeline.gc,
 ):
     app.command()(command)
+app.add_typer(models.weights, name="weights")
+app.add_typer(fleet.app, name="fleet")
 app.add_typer(registry.app, name="registry")
 app.add_typer(cluster.app, name="cluster")
 
@@ -38,6 +40,10 @@ app.add_typer(cluster.app, name="cluster")
 @app.command(hidden=True)
 def stage(name: str, slot: Annotated[str, typer.Argument()] = "") -> None:
     """Run one stage of dvc.yaml."""
+    from espalier_pipelines.stage_server import handed_over
+
+    if (status := handed_over(name, slot)) is not None:
+        raise typer.Exit(status)
     from espalier_pipelines.dvc_stage import run_stage
 
     run_stage(name, slot)

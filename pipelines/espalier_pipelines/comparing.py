@@ -7,6 +7,7 @@ from typing import Any
 from espalier.ablations import ABLATIONS
 from espalier.evaluation.leaderboard import averaged, leaderboard_of
 from espalier.recipes import changed, recipe_named
+from espalier.search.settings import SEARCH_SLOTS
 from espalier_edge.errors import InputError
 from espalier_pipelines.graph import location
 from espalier_pipelines.project import Project
@@ -17,6 +18,8 @@ Rows = dict[str, dict[str, Any]]
 
 
 def recipe_rows(settings: Settings) -> Rows:
+    if searched := set(SEARCH_SLOTS) & set(settings.recipes):
+        raise InputError(f"{min(searched)} is a slot of the search. Name the recipes to compare with --recipe.")
     return {name: changed(recipe_named(name, settings.variants), {}) for name in settings.recipes}
 
 
@@ -36,16 +39,16 @@ def compare(
     passing = {
         "variants": {slot: rows[name] | {"seed": rows[name]["seed"] + n} for slot, (name, n) in slots.items()},
         "recipes": list(slots),
+        "int8.enabled": False,
         "weights": {slot: weights[name] for slot, (name, _) in slots.items() if name in weights},
     }
     with opened(project, changes, budget_seconds):
         shutil.copy(PARAMS_FILE, SET_ASIDE_PARAMS)
         try:
-            build(pinned(project, passing, budget_seconds), "measure", "evaluate")
+            build(pinned(project, passing, budget_seconds), "measure")
         finally:
             SET_ASIDE_PARAMS.replace(PARAMS_FILE)
-        folders = ({slot: location(name, slot) for slot in slots} for name in ("exported", "latency", "scores"))
-        leaderboard = leaderboard_of(*folders)
+        leaderboard = leaderboard_of({slot: location("scored", slot) for slot in slots}, location("latency"))
     return {
         "rows": averaged(leaderboard, {slot: name for slot, (name, _) in slots.items()}),
         "failures": {name: row["failure"] for name, row in leaderboard.items() if "failure" in row},

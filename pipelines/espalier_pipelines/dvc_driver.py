@@ -14,6 +14,7 @@ import psutil
 
 from espalier_edge.errors import InputError
 from espalier_pipelines.dvc_stage import COMPLAINT_VARIABLE
+from espalier_pipelines.stage_server import stage_server
 
 _SECONDS_TO_STOP_UNASKED = 1
 
@@ -21,19 +22,21 @@ _SECONDS_TO_STOP_UNASKED = 1
 def dvc(project: Path, *arguments: str) -> None:
     """The stages and DVC's errors speak on standard error. Its chatter is dropped; `--quiet` would drop errors too."""
     _release_stale_lock(project)
-    with tempfile.TemporaryDirectory() as scratch:
+    serving = stage_server() if arguments[0] == "repro" else contextlib.nullcontext(({}, []))
+    with tempfile.TemporaryDirectory() as scratch, serving as (address, servers):
         complaint = Path(scratch, "complaint")
         environment = os.environ | {
             # The stages must be this installation's, whether or not its environment is activated.
             "PATH": os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", os.defpath)]),
             COMPLAINT_VARIABLE: str(complaint),
+            **address,
         }
         command = [sys.executable, "-m", "dvc", *arguments]
         with subprocess.Popen(command, cwd=project, env=environment, stdout=subprocess.DEVNULL) as process:
             try:
                 process.wait()
             except KeyboardInterrupt:
-                _stop(process)
+                _stop(process, servers)
                 raise SystemExit("Stopped. Finished stages are kept: the same command goes on from here.") from None
         if complaint.exists():
             raise InputError(complaint.read_text(encoding="utf-8"))
@@ -56,13 +59,13 @@ def _is_dvc(pid: int) -> bool:
         return False
 
 
-def _stop(process: subprocess.Popen[bytes]) -> None:
+def _stop(process: subprocess.Popen[bytes], servers: list[int]) -> None:
     """Ctrl-C reaches DVC and its stage by itself. A signal sent to this process alone must be passed on."""
     try:
         process.wait(_SECONDS_TO_STOP_UNASKED)
     except subprocess.TimeoutExpired:
-        parent = psutil.Process(process.pid)
-        for member in [parent, *parent.children(recursive=True)]:
+        parents = [psutil.Process(pid) for pid in (process.pid, *servers)]
+        for member in [*parents, *(child for parent in parents for child in parent.children(recursive=True))]:
             with contextlib.suppress(psutil.NoSuchProcess):
                 member.send_signal(signal.SIGINT)
         process.wait()

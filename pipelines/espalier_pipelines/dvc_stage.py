@@ -4,12 +4,12 @@ import os
 from pathlib import Path
 
 from espalier.fingerprint import fingerprint
-from espalier.stages.outcome import NoCandidateError
+from espalier.stages.outcome import NoCandidateError, was_skipped
 from espalier_edge.errors import BAD_INPUT_STATUS, InputError
 from espalier_edge.files import write_text
 from espalier_pipelines.dvc_pipeline import FINGERPRINT_STAGE, FINGERPRINTS
 from espalier_pipelines.execution import execute, project_folders
-from espalier_pipelines.graph import BUILD, Stage, location
+from espalier_pipelines.graph import BUILD, STAGES, Stage, location
 from espalier_pipelines.settings import PARAMS_FILE, load, read_document
 
 # DVC hides a stage's exit status, so `espalier run` names a file in which to leave the message for bad input.
@@ -28,12 +28,24 @@ def run_stage(name: str, slot: str) -> None:
         raise SystemExit(BAD_INPUT_STATUS) from None
 
 
+def modules_needed(name: str, slot: str) -> list[str]:
+    stage = STAGES.get(name)
+    if not stage or (stage.inputs and was_skipped(location(stage.inputs[0], slot))):
+        return []
+    # Making an optimiser imports torch's compiler.
+    return [stage.module, *["espalier.stages.fitting", "torch._dynamo"] * (stage.trains or name == "plan")]
+
+
+def write_fingerprints() -> None:
+    for stage in BUILD:
+        write_text(FINGERPRINTS / stage.name, fingerprint(stage.module))
+
+
 def _run(name: str, slot: str) -> None:
     # Every stage waits for the fingerprints, so a mistake in any setting stops a run before any work.
     settings = load(Path(PARAMS_FILE))
     if name == FINGERPRINT_STAGE:
-        for each in BUILD:
-            write_text(FINGERPRINTS / each.name, fingerprint(each.module))
+        write_fingerprints()
         return
     stage = next((each for each in BUILD if each.name == name), None)
     if not stage or slot not in (settings.recipes if stage.per_slot else [""]):

@@ -24,11 +24,11 @@ def project_folders(stage: Stage, slots: list[str], slot: str = "") -> Folders:
 
 
 def execute(stage: Stage, settings: Settings, folders: Folders, slot: str = "") -> None:
-    """In a slot, a failure is recorded in the outputs and the other slots go on. Bad input stops them all."""
+    """In a slot or in training, a failure is recorded in the outputs and the rest go on. Bad input stops them all."""
     paths = {name: folder for name, folder in folders.items() if isinstance(folder, Path)}
     for name in stage.makes:
         paths[name].mkdir(parents=True, exist_ok=True)
-    if not stage.per_slot:
+    if not (stage.per_slot or stage.trains):
         _call(stage, settings, folders, slot)
         return
 
@@ -46,7 +46,7 @@ def execute(stage: Stage, settings: Settings, folders: Folders, slot: str = "") 
             failure = f"{stage.name} failed: {error}"
             console.print(traceback.format_exc())
     if failure:
-        console.print(f"{slot} has no result from {stage.name}; {failure}")
+        console.print(f"{slot or 'The search'} has no result from {stage.name}; {failure}")
         for name in stage.outputs:
             mark_failed(paths[name], failure)
 

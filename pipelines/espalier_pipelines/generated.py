@@ -1,7 +1,6 @@
 """The committed files that are rendered from the graph and the settings' types. `make generated` writes them."""
 
 import json
-import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 from typing import get_args
@@ -9,39 +8,39 @@ from typing import get_args
 from pydantic.fields import FieldInfo
 
 from espalier.compression.settings import Distillation, Pruning
-from espalier.models.designs import Adl, Apple, Gc, Mie, Plugin, Shrimp, Stock
+from espalier.models.designs import Adl, Apple, Espalier, Gc, Mie, Plugin, Shrimp, Stock
 from espalier.recipes import Recipe
 from espalier.section import Section
 from espalier.training.settings import Regimen
 from espalier_edge.files import write_text
 from espalier_pipelines import dvc_pipeline
-from espalier_pipelines.kubeflow_pipeline import DEFAULT_IMAGE, compile_pipeline
+from espalier_pipelines.cluster.components import components_for
+from espalier_pipelines.cluster.pipeline import build_pipeline, compiled
+from espalier_pipelines.graph import STAGES
 from espalier_pipelines.settings import PARAMS_FILE, Settings, as_yaml, fields, with_changes
 
 _SETTINGS_INTRODUCTION = """\
 # Settings
 
 A project's settings are in its `params.yaml`. `espalier run -S key=value` changes one there, and
-`dvc exp run -S key=value` changes one for an experiment. All are checked before any work, and every mistake is
-named at once. This page is generated from their types.
+`dvc exp run -S key=value` changes one for an experiment (`-S +key=value` if the file does not have it yet). All are
+checked before any work, and every mistake is named at once. This page is generated from their types.
 """
 _VARIANTS_INTRODUCTION = """
 ## Variants
 
 The keys of `variants.NAME`, beside `base`. A base's own values replace these defaults. `schedule` takes `train`'s
-{schedule}. A detector's `family` is a paper's recipe, `plugin`, or one of {stock}.
+{schedule}. A detector's `family` is `espalier`, a paper's recipe, `plugin`, or one of {stock}.
 """
 
 
 def rendered_files() -> dict[str, str]:
-    with tempfile.TemporaryDirectory() as scratch:
-        compiled = Path(scratch, "pipeline.yaml")
-        compile_pipeline(Settings(), DEFAULT_IMAGE, compiled)
-        kubeflow = compiled.read_text(encoding="utf-8")
+    components = components_for(Settings().cluster.image)
     return {
         dvc_pipeline.DVC_FILE: dvc_pipeline.render(),
         PARAMS_FILE: as_yaml(with_changes({}, {})),
-        "pipelines/espalier.yaml": kubeflow,
+        "pipelines/espalier.yaml": compiled(build_pipeline(Settings())),
+        **{f"components/kubeflow/{name}.yaml": compiled(components[name]) for name in ("begin", *STAGES, "finish")},
         "docs/settings.md": _settings_page(),
     }
 
@@ -56,7 +55,7 @@ def _settings_page() -> str:
         *((f"detector.{name}", field) for name, field in shared.items()),
         *(
             (f"detector.{name}` of `{design.model_fields['family'].default}", field)
-            for design in (Adl, Shrimp, Apple, Gc, Mie, Plugin)
+            for design in (Espalier, Adl, Shrimp, Apple, Gc, Mie, Plugin)
             for name, field in design.model_fields.items()
             if name not in Stock.model_fields
         ),

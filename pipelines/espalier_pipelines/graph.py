@@ -15,7 +15,8 @@ class Stage:
     `hints` are settings that cannot change the result, and so rerun nothing.
     `after` are inputs that only order or invalidate the stage, and are not passed. `carries` are outputs that
     start from what the last run left. A stage outside the slots gets a slot's output as a mapping by slot.
-    A slot's stage is skipped if its first input was, and fails if an input failed that is not among its `spare` ones.
+    A stage that trains or is a slot's is skipped if its first input was. A slot's fails if an input of that slot
+    failed that is not among its `spare` ones.
     """
 
     name: str
@@ -28,6 +29,10 @@ class Stage:
     carries: tuple[str, ...] = ()
     per_slot: bool = False
     always_runs: bool = False
+
+    @property
+    def trains(self) -> bool:
+        return "resume" in self.hints
 
     @property
     def module(self) -> str:
@@ -46,32 +51,37 @@ class Stage:
         return self.outputs + self.carries
 
 
-def _training(name: str, *inputs: str, makes: str) -> Stage:
+def _training(name: str, *inputs: str, makes: str, per_slot: bool = True, settings: tuple[str, ...] = ()) -> Stage:
     return Stage(
         name,
-        settings=("train", "augment"),
+        settings=("train", "augment", *settings),
         hints=("resume",),
-        inputs=(f"{name}_course", *inputs, "photos", "train_set", "extra_set", "val_set"),
+        inputs=(*inputs, "photos", "train_set", "extra_set", "val_set"),
         outputs=(makes,),
-        per_slot=True,
+        per_slot=per_slot,
     )
 
 
 _TRAINING = (
-    _training("train", makes="trained"),
-    _training("teacher", makes="teachers"),
-    _training("distil", "teachers", "trained", makes="distilled"),
-    _training("sparsify", "trained", "distilled", makes="sparse"),
-    _training("prune", "sparse", makes="pruned"),
-    _training("redistil", "teachers", "trained", "distilled", "pruned", makes="redistilled"),
+    _training("train", "train_course", makes="trained"),
+    _training("teacher", "teacher_course", makes="teachers"),
+    _training("distil", "distil_course", "teachers", "trained", makes="distilled"),
+    _training("sparsify", "sparsify_course", "trained", "distilled", makes="sparse"),
+    _training("prune", "prune_course", "sparse", makes="pruned"),
+    _training("redistil", "redistil_course", "teachers", "trained", "distilled", "pruned", makes="redistilled"),
 )
 _COMPRESSED = ("distilled", "pruned", "redistilled")
+_LINEAGE = (
+    *("data", "split", "variants", "recipes", "weights", "warm_start", "search", "budget", "model", "augment"),
+    *("train", "compress", "int8", "thresholds"),
+)
 
 BUILD = (
     Stage(
         "snapshot",
-        settings=("data", "variants", "recipes", "weights"),
-        outputs=("source_digest", "outside"),
+        settings=("data", "variants", "recipes", "weights", "profiles", "warm_start"),
+        hints=("registry",),  # only to fetch the bundle that `warm_start` names by its hash
+        outputs=("source_digest", "outside", "device_profiles"),
         always_runs=True,
     ),
     Stage("ingest", settings=("data",), after=("source_digest",), outputs=("tables",), carries=("photos",)),
@@ -96,9 +106,27 @@ BUILD = (
         outputs=("extra_set", "preview"),
     ),
     Stage(
+        "propose",
+        settings=("search", "budget", "recipes", "model", "latency_ms"),
+        inputs=("outside", "photos", "train_set"),
+        after=("approval", "extra_set"),  # it times networks, so nothing else may be running
+        outputs=("proposals", "baseline_course"),
+    ),
+    _training("baseline", "baseline_course", makes="baseline_model", per_slot=False),
+    _training("screen", "proposals", makes="shortlist", per_slot=False, settings=("search", "budget")),
+    Stage(
         "plan",
-        settings=("model", "variants", "compress"),
-        inputs=("outside", "history", "version", "photos", "train_set"),
+        settings=("model", "variants", "compress", "budget", "latency_ms"),
+        inputs=(
+            "outside",
+            "shortlist",
+            "baseline_course",
+            "baseline_model",
+            "history",
+            "version",
+            "photos",
+            "train_set",
+        ),
         after=("approval",),
         outputs=tuple(stage.inputs[0] for stage in _TRAINING),
         per_slot=True,
@@ -106,26 +134,52 @@ BUILD = (
     *_TRAINING,
     Stage(
         "export",
+        settings=("runtimes",),
         inputs=("train_course", "trained", *_COMPRESSED, "photos", "val_set"),
         spare=_COMPRESSED,
         outputs=("exported",),
         per_slot=True,
     ),
-    Stage("measure", inputs=("exported", "photos", "val_set"), outputs=("latency",), per_slot=True),
-    Stage("evaluate", inputs=("exported", "photos", "val_set"), outputs=("scores",), per_slot=True),
+    Stage(
+        "quantise",
+        settings=("int8",),
+        inputs=("exported", "photos", "train_set", "val_set"),
+        outputs=("quantised",),
+        per_slot=True,
+    ),
+    Stage(
+        "evaluate",
+        settings=("thresholds",),
+        inputs=("exported", "quantised", "photos", "train_set", "val_set"),
+        outputs=("scored",),
+        per_slot=True,
+    ),
+    Stage("measure", inputs=("scored", "photos", "train_set"), outputs=("latency", "candidates")),
     Stage(
         "select",
-        # All that shaped the model, for its lineage.
-        settings=("select", "data", "split", "variants", "recipes", "weights", "model", "augment", "train", "compress"),
-        inputs=("photos", "train_set", "version", "trained", *_COMPRESSED, "exported", "latency", "scores"),
+        settings=("select", "latency_ms", "profiles", *_LINEAGE),
+        inputs=("version", "device_profiles", "shortlist", "trained", "teachers", *_COMPRESSED, "scored", "latency"),
         outputs=("winner",),
     ),
 )
 
 RELEASE = (
-    Stage("gate", settings=("gate", "registry"), inputs=("winner", "photos", "test_set"), outputs=("decision",)),
-    Stage("register", settings=("registry",), inputs=("winner", "decision"), outputs=("registration",)),
-    Stage("report", inputs=("validation", "winner", "decision", "registration"), outputs=("report",)),
+    Stage(
+        "gate", settings=("gate", "registry", "fleet"), inputs=("winner", "photos", "test_set"), outputs=("decision",)
+    ),
+    Stage(
+        "register",
+        settings=("gate", "registry"),
+        inputs=("winner", "decision", "photos", "test_set"),
+        outputs=("registration",),
+    ),
+    Stage("rollout", settings=("fleet", "registry"), inputs=("registration",), outputs=("rollouts",)),
+    Stage(
+        "report",
+        settings=("report",),
+        inputs=("validation", "winner", "registration", "rollouts", "history", "photos"),
+        outputs=("summary",),
+    ),
 )
 
 STAGES = {stage.name: stage for stage in BUILD + RELEASE}

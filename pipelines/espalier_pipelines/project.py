@@ -10,9 +10,9 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from espalier.data.sources.bucket import S3_SCHEME
 from espalier_edge.errors import InputError
 from espalier_edge.files import write_text
+from espalier_fleet.storage import S3_SCHEME
 from espalier_pipelines import dvc_pipeline
 from espalier_pipelines.dvc_driver import dvc
 from espalier_pipelines.graph import OUTPUTS, STORE
@@ -28,7 +28,7 @@ from espalier_pipelines.settings import (
 DEFAULT_FOLDER = Path("espalier-project")
 
 _DVC_CONFIG = "[core]\n    analytics = false\n    check_update = false\n"
-_IGNORED = ("/data/raw/*", f"/{OUTPUTS}/", f"/{STORE}/", "/registry/")
+_IGNORED = ("/data/raw/*", f"/{OUTPUTS}/", f"/{STORE}/", "/registry/", "*.enrolment")
 _TRACKED = (".dvc", ".dvcignore", ".gitignore", dvc_pipeline.DVC_FILE, PARAMS_FILE)
 
 
@@ -68,6 +68,22 @@ class Project:
             return path
         absolute = Path(path).expanduser().resolve()
         return (absolute.relative_to(self.folder) if absolute.is_relative_to(self.folder) else absolute).as_posix()
+
+    def with_portable_paths(self, changes: Mapping[str, Any]) -> dict[str, Any]:
+        """Paths in these changes are relative to where they were typed."""
+
+        def portable(value: Any) -> Any:
+            if isinstance(value, dict):
+                return {key: portable(item) for key, item in value.items()}
+            if isinstance(value, list):
+                return [portable(item) for item in value]
+            return self.portable(value) if value and isinstance(value, str) else value
+
+        paths = ("data.source", "weights", "profiles", "registry.store", "resume.folder")
+        return {
+            key: portable(value) if key.startswith(paths) or key.endswith(".teacher_checkpoint") else value
+            for key, value in changes.items()
+        }
 
     def prepare(self, changes: Mapping[str, Any]) -> Settings:
         """Make the project or bring it up to date, and store the changes. A mistake leaves no trace."""

@@ -9,39 +9,50 @@ from pathlib import Path
 from typing import Any
 
 from espalier.data.sources.opening import open_source
-from espalier.registry.registry import Registry
+from espalier.models.weights import place_of
+from espalier.search.settings import BASELINE
 from espalier.stages.outcome import failure_in
 from espalier_edge.errors import InputError
-from espalier_edge.files import read_json
-from espalier_pipelines.budget import steps_within, timed_work
+from espalier_edge.files import read_json, write_json
+from espalier_pipelines.budget import budgeted
 from espalier_pipelines.dvc_driver import dvc
 from espalier_pipelines.execution import execute, project_folders
-from espalier_pipelines.graph import BUILD, RELEASE, location
+from espalier_pipelines.graph import BUILD, RELEASE, STORE, location
+from espalier_pipelines.preflight import data_digest, preflight, warm_start_for
 from espalier_pipelines.project import Project
-from espalier_pipelines.settings import PARAMS_FILE, Settings
+from espalier_pipelines.settings import PARAMS_FILE, Settings, read_document
 
 SET_ASIDE_PARAMS = Path("params.before-compare.yaml")
+
+_LAST_DATA = STORE / "last-data.json"
 
 
 def run(project: Project, changes: Mapping[str, Any], budget_seconds: float | None = None) -> dict[str, Any]:
     """Run both halves of the graph, and return the summary."""
     with opened(project, changes, budget_seconds):
-        settings = pinned(project, {}, budget_seconds)
+        settings = project.settings()
+        registry, digest = preflight(settings), data_digest(settings)
+        new_data = _LAST_DATA.exists() and read_json(_LAST_DATA) != digest
+        pins = _fetched_weights(settings)
+        if new_data and "warm_start" not in changes:
+            pins["warm_start"] = warm_start_for(registry)
+        again = settings.budget.seconds if (new_data or pins or changes) and "budget" not in changes else None
+        settings = pinned(project, pins, budget_seconds or again)
+        write_json(_LAST_DATA, digest)
         with ThreadPoolExecutor(1) as meanwhile:
-            # Loading these takes as long as DVC takes to find nothing changed. An error here recurs in the gate.
-            meanwhile.submit(Registry(settings.registry).entries)
+            # Loading these takes as long as DVC takes to find nothing changed.
             meanwhile.map(importlib.import_module, [stage.module for stage in RELEASE])
             build(settings)
         for stage in RELEASE:
             execute(stage, settings, project_folders(stage, settings.recipes))
-        return dict(read_json(location("report") / "summary.json"))
+        return dict(read_json(location("summary") / "summary.json"))
 
 
 @contextmanager
 def opened(project: Project, changes: Mapping[str, Any], budget_seconds: float | None) -> Iterator[None]:
     """Work in the project, made if need be, with these changes stored."""
     if budget_seconds and (changes.get("train.steps") or changes.get("train.epochs")):
-        raise InputError("--budget sets train.steps itself. Give either it, or train.steps or train.epochs.")
+        raise InputError("--budget sets the steps itself. Give either it, or train.steps or train.epochs.")
     for source in project.settings(changes).data.sources:
         open_source(project.locate(source)).names  # noqa: B018 (raises before a project is made)
     if not (project.folder / ".dvc").exists():
@@ -57,19 +68,22 @@ def opened(project: Project, changes: Mapping[str, Any], budget_seconds: float |
 
 
 def pinned(project: Project, changes: Mapping[str, Any], budget_seconds: float | None) -> Settings:
-    """Store these changes too, and the budget as a number of steps."""
+    """Store these changes too, and the budget as numbers of steps."""
     settings = project.prepare(changes)
-    if budget_seconds:
-        settings = project.prepare({"train.steps": steps_within(budget_seconds, timed_work(settings))})
-    return settings
+    return project.prepare(budgeted(settings, budget_seconds)) if budget_seconds else settings
 
 
 def build(settings: Settings, *targets: str) -> None:
-    """DVC keeps a slot's failure as it keeps any result, but its cause, such as lack of memory, may have passed."""
-    made = (
-        location(name, slot) for stage in BUILD if stage.per_slot for name in stage.outputs for slot in settings.recipes
-    )
+    """DVC keeps a failure as it keeps any result, but its cause, such as lack of memory, may have passed."""
+    made = {location(name, slot) for stage in BUILD for name in stage.outputs for slot in settings.recipes}
     failed = [folder for folder in made if failure_in(folder)]
     for folder in failed:
         shutil.rmtree(folder)
     dvc(Path(), "repro", *["--no-run-cache"] * bool(failed), *targets)
+
+
+def _fetched_weights(settings: Settings) -> dict[str, Any]:
+    """A `weights` entry of null declines them."""
+    name, mentioned = settings.search.baseline, read_document(Path(PARAMS_FILE)).get("weights") or {}
+    wanted = BASELINE in settings.recipes and name not in mentioned and place_of(name).exists()
+    return {f"weights.{name}": str(place_of(name))} if wanted else {}

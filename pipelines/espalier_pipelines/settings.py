@@ -8,37 +8,50 @@ from collections.abc import Iterable, Iterator, Mapping, MutableMapping
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, Field, ValidationError, ValidationInfo, field_validator
+from pydantic import AfterValidator, Field, PositiveFloat, ValidationError, ValidationInfo, field_validator
 from pydantic.fields import FieldInfo
 from pydantic_core import ErrorDetails
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
-from espalier.compression.settings import CompressSettings
+from espalier.compression.settings import CompressSettings, Int8Settings
 from espalier.data.settings import CheckSettings, DataSettings, SplitSettings
-from espalier.evaluation.settings import GateSettings, SelectSettings
+from espalier.evaluation.settings import GateSettings, Profile, SelectSettings, ThresholdSettings
 from espalier.models.designs import Stock
 from espalier.models.settings import ModelSettings
-from espalier.recipes import RECIPES, Recipe, changed, recipe_named
-from espalier.registry.settings import RegistrySettings
+from espalier.recipes import RECIPES, Recipe, changed
+from espalier.registry.settings import FleetSettings, RegistrySettings
+from espalier.report.settings import ReportSettings
+from espalier.search.settings import FINALISTS, SEARCH_SLOTS, Budget, SearchSettings
 from espalier.section import PlainName, Section
 from espalier.training.settings import AugmentSettings, ResumeSettings, TrainSettings
 from espalier_edge.errors import InputError
+from espalier_edge.profiles import LOCAL
+from espalier_edge.runtimes import RuntimeName
+from espalier_pipelines.cluster.settings import ClusterSettings
 
 PARAMS_FILE = "params.yaml"
+
+# DVC makes a column of every key in the file, so it starts with only those that experiments most often vary.
+_ALWAYS_WRITTEN = {
+    "data": {"source"},
+    "model": {"size"},
+    "train": {"steps", "epochs", "batch", "learning_rate"},
+}
 
 Document = MutableMapping[str, Any]
 
 
 def _known(name: str, info: ValidationInfo) -> str:
     # Variants with mistakes of their own are not in `info.data`, and have been named already.
-    if "variants" in info.data and name not in (names := RECIPES | info.data["variants"]):
+    if "variants" in info.data and name not in (names := [*RECIPES, *info.data["variants"], *SEARCH_SLOTS]):
         raise ValueError(f"there is no such recipe; choose from {', '.join(names)}")
     return name
 
 
 def _stock(name: str, info: ValidationInfo) -> str:
-    if "variants" in info.data and not isinstance(recipe_named(name, info.data["variants"]).detector, Stock):
+    known = RECIPES | info.data.get("variants", {})
+    if name in SEARCH_SLOTS or (name in known and not isinstance(known[name].detector, Stock)):
         raise ValueError("only a stock detector can start from a .pt file")
     return name
 
@@ -53,8 +66,16 @@ class Settings(Section):
     checks: CheckSettings = CheckSettings()
     variants: dict[PlainName, Recipe] = Field(default={})
     """Changes to a recipe, or under a new name to its `base`. See [recipes](recipes.md#variants)."""
-    recipes: list[RecipeName] = Field(default=["yolo11n"], min_length=1)
-    """The candidates: any that `espalier models` lists, or a variant. Each has a slot in the graph."""
+    recipes: list[RecipeName] = Field(default=list(SEARCH_SLOTS), min_length=1)
+    """The graph's slots: those of the [search](search.md), any that `espalier models` lists, or variants."""
+    latency_ms: PositiveFloat | None = None
+    """The longest that a photo may take, on the machine that runs the pipeline."""
+    profiles: dict[PlainName, Profile] = Field(default={})
+    """Kinds of device, each with the `file` that it measured and perhaps its own `latency_ms`. Each gets a winner."""
+    search: SearchSettings = SearchSettings()
+    budget: Budget = Budget()
+    warm_start: Annotated[str, Field(pattern="^[0-9a-f]{64}$")] | None = None
+    """The registered bundle that the `champion` slot trains on from. A run sets it when the data has changed."""
     weights: dict[StockRecipeName, str] = Field(default={})
     """For a stock detector's recipe, an ultralytics `.pt` file to start from. The others start from scratch."""
     model: ModelSettings = ModelSettings()
@@ -62,15 +83,24 @@ class Settings(Section):
     train: TrainSettings = TrainSettings()
     compress: CompressSettings = CompressSettings()
     resume: ResumeSettings = ResumeSettings()
+    runtimes: list[RuntimeName] = Field(default=["onnxruntime", "openvino", "ncnn"])
+    """Those to export for. ONNX Runtime always is."""
+    int8: Int8Settings = Int8Settings()
+    thresholds: ThresholdSettings = ThresholdSettings()
     select: SelectSettings = SelectSettings()
     gate: GateSettings = GateSettings()
     registry: RegistrySettings = RegistrySettings()
+    report: ReportSettings = ReportSettings()
+    fleet: FleetSettings = FleetSettings()
+    cluster: ClusterSettings = ClusterSettings()
 
     @field_validator("recipes")
     @classmethod
     def _distinct(cls, recipes: list[str]) -> list[str]:
         if len(set(recipes)) < len(recipes):
             raise ValueError("a recipe is named twice")
+        if FINALISTS[1] in recipes and FINALISTS[0] not in recipes:
+            raise ValueError(f"{FINALISTS[1]} needs {FINALISTS[0]}")
         return recipes
 
     @field_validator("variants", mode="before")
@@ -80,15 +110,26 @@ class Settings(Section):
             return variants
         return {name: _on_its_base(name, changes) for name, changes in variants.items() if changes is not None}
 
-    @field_validator("weights", mode="before")
+    @field_validator("weights", "profiles", mode="before")
     @classmethod
-    def _without_nulls(cls, weights: object) -> object:
-        return {name: path for name, path in weights.items() if path} if isinstance(weights, dict) else weights
+    def _without_nulls(cls, named: object) -> object:
+        return {name: value for name, value in named.items() if value} if isinstance(named, dict) else named
+
+    @field_validator("profiles", mode="before")
+    @classmethod
+    def _file_alone(cls, profiles: object) -> object:
+        if not isinstance(profiles, dict):
+            return profiles
+        if LOCAL in profiles:
+            raise ValueError(f"`{LOCAL}` is the machine that runs the pipeline; give the profile another name")
+        return {name: {"file": value} if isinstance(value, str) else value for name, value in profiles.items()}
 
 
 def _on_its_base(name: str, changes: object) -> object:
     if not isinstance(changes, dict):
         return changes
+    if name in SEARCH_SLOTS:
+        raise ValueError(f"{name} is a slot of the search; give the variant another name")
     own = dict(changes)
     base = own.pop("base", name)
     if isinstance(base, str) and base in RECIPES:
@@ -145,13 +186,15 @@ def parse_assignments(assignments: Iterable[str]) -> dict[str, Any]:
 
 
 def with_changes(document: Document, changes: Mapping[str, Any]) -> Document:
-    """The document with these dotted keys set, and with defaults for what it lacks: DVC needs every key."""
+    """The document with these dotted keys set, and with every section that it lacks, which DVC needs."""
     result = copy.deepcopy(document)
     # A run has one length, so naming it one way withdraws the other.
     lengths = {"train.steps": None, "train.epochs": None}
-    withdrawn = lengths if any(changes.get(key) for key in lengths) else {}
+    withdrawn: dict[str, Any] = lengths | {"budget": {}} if any(changes.get(key) for key in lengths) else {}
     for key, value in {**withdrawn, **changes}.items():
-        *sections, name = key.split(".", -1 if key.startswith("variants.") else 2)  # a class's name may hold dots
+        *sections, name = key.split(
+            ".", -1 if key.startswith(("variants.", "cluster.pods.")) else 2
+        )  # a class's name may hold dots
         place = result
         for section in sections:
             if not isinstance(place.get(section), dict):
@@ -159,8 +202,22 @@ def with_changes(document: Document, changes: Mapping[str, Any]) -> Document:
             place = place[section]
         place[name] = value
     ordered = result if document else {}
-    _fill(ordered, result, Settings().model_dump(mode="json"))
+    _fill(ordered, result, _skeleton())
     return ordered
+
+
+def document_of(settings: Settings) -> Document:
+    sections = settings.model_dump(mode="json", exclude_defaults=True)
+    return with_changes({}, sections | {"variants": settings.model_dump(mode="json")["variants"]})
+
+
+def _skeleton() -> dict[str, Any]:
+    return {
+        name: {key: value[key] for key in value if key in _ALWAYS_WRITTEN.get(name, ())}
+        if isinstance(value, dict)
+        else value
+        for name, value in Settings().model_dump(mode="json").items()
+    }
 
 
 def _fill(target: Document, given: Mapping[str, Any], defaults: Mapping[str, Any]) -> None:
@@ -190,7 +247,8 @@ def _describe(detail: ErrorDetails) -> str:
         names = [name for name, _ in fields()]
         close = [name for name in names if name.endswith(f".{key}")] or difflib.get_close_matches(key, names, 1)
         return f"{key}: there is no such setting. " + (f"Did you mean {close[0]}?" if close else "Remove it.")
-    value = "" if isinstance(detail["input"], dict) else f" = {detail['input']!r}"
+    secret = isinstance(detail["input"], str) and "@" in detail["input"]
+    value = "" if secret or isinstance(detail["input"], dict) else f" = {detail['input']!r}"
     return f"{key}{value}: {detail['msg'].removeprefix('Value error, ')}."
 
 

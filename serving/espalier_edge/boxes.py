@@ -46,3 +46,9 @@ def intersections(first_xyxy: Floats, second_xyxy: Floats) -> Floats:
     high = np.minimum(first_xyxy[:, None, 2:], second_xyxy[None, :, 2:])
     shared: Floats = (high - low).clip(min=0).prod(axis=2)
     return shared
+
+
+def overlaps(first_xyxy: Floats, second_xyxy: Floats) -> Floats:
+    """The IoU of each box of the first list with each of the second."""
+    shared = intersections(first_xyxy, second_xyxy)
+    return np.asarray(shared / (areas(first_xyxy)[:, None] + areas(second_xyxy) - shared).clip(min=1e-9))

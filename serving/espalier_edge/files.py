@@ -2,12 +2,15 @@
 
 import hashlib
 import json
+import os
 import shutil
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+
+from filelock import FileLock, Timeout
 
 from espalier_edge.errors import InputError
 
@@ -23,6 +26,28 @@ def atomically(target: Path) -> Iterator[Path]:
     finally:
         shutil.rmtree(partial, ignore_errors=True)
         partial.unlink(missing_ok=True)
+
+
+def write_through(path: Path, data: bytes, mode: int = 0o666) -> None:
+    """On the disk when this returns, so that a power cut after a rename cannot leave an empty file."""
+    with open(path, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def write_durably(target: Path, data: bytes, mode: int = 0o666) -> None:
+    with atomically(target) as partial:
+        write_through(partial, data, mode)
+    folder = os.open(target.parent, os.O_RDONLY)
+    try:
+        os.fsync(folder)
+    finally:
+        os.close(folder)
+
+
+def write_secret(target: Path, data: bytes) -> None:
+    write_durably(target, data, 0o600)
 
 
 def write_text(target: Path, text: str) -> None:
@@ -41,9 +66,16 @@ def read_json(path: Path) -> Any:
 def read_versioned(path: Path, newest_format: int) -> dict[str, Any]:
     """Read a stored JSON document, refusing one that is damaged or from a newer release."""
     try:
-        document: dict[str, Any] = read_json(path)
+        return parse_versioned(path.read_bytes(), str(path), newest_format)
+    except OSError as error:
+        raise InputError(f"{path} is missing or damaged ({error}). Restore it from a good copy.") from error
+
+
+def parse_versioned(data: bytes, path: str, newest_format: int) -> dict[str, Any]:
+    try:
+        document: dict[str, Any] = json.loads(data)
         too_new = document["format"] > newest_format
-    except (OSError, ValueError, KeyError, TypeError) as error:
+    except (ValueError, KeyError, TypeError, RecursionError) as error:
         raise InputError(f"{path} is missing or damaged ({error}). Restore it from a good copy.") from error
     if too_new:
         raise InputError(
@@ -55,3 +87,20 @@ def read_versioned(path: Path, newest_format: int) -> dict[str, Any]:
 def sha256_of(path: Path) -> str:
     with path.open("rb") as stream:
         return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
+@contextmanager
+def claim_folder(folder: Path, owner: str) -> Iterator[None]:
+    """Make the folder, for this user alone, and keep a second process of the same kind out of it."""
+    lock = FileLock(folder / f"{owner}.lock")
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        lock.acquire(blocking=False)
+    except Timeout:
+        raise InputError(f"Another {owner} is using {folder}. Stop it, or name another folder.") from None
+    except OSError as error:
+        raise InputError(f"{folder} cannot be written ({error.strerror}). Name another folder.") from error
+    try:
+        yield
+    finally:
+        lock.release()

@@ -50,6 +50,10 @@ class PhotoError(InputError):
     """Bytes that cannot be used as a photo. The caller adds the file's name."""
 
 
+class TooManyPixelsError(PhotoError):
+    """Known from the header, before any is decoded."""
+
+
 @dataclass(frozen=True)
 class Photo:
     """Upright RGB pixels, perhaps reduced; `width` and `height` are the upright photo's at full size."""
@@ -64,12 +68,12 @@ class Photo:
         return cls(pixels, pixels.shape[1], pixels.shape[0])
 
 
-def decode(data: bytes, scale_for: Callable[[int, int], float] | None = None) -> Photo:
+def decode(data: bytes, scale_for: Callable[[int, int], float] | None = None, max_pixels: int = MAX_PIXELS) -> Photo:
     """`scale_for` tells, from the upright size, how far the photo will be shrunk; a JPEG then decodes smaller."""
     try:
         with _open(data) as image:
-            if image.width * image.height > MAX_PIXELS:
-                raise PhotoError(f"it has more than {MAX_PIXELS:,} pixels. Shrink it or cut it into parts.")
+            if image.width * image.height > max_pixels:
+                raise TooManyPixelsError(f"it has more than {max_pixels:,} pixels. Shrink it or cut it into parts.")
             return _upright(image, scale_for)
     except _DAMAGE as error:
         raise PhotoError(f"it is damaged ({error}). Replace it with a whole copy.") from error

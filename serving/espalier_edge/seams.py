@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from espalier_edge.boxes import Detections, areas, intersections
+from espalier_edge.boxes import Detections, areas, intersections, overlaps
 from espalier_edge.views import Floats, View
 
 # A box that ends this near a tile's inner edge, as a share of the tile, may be cut by it.
@@ -61,8 +61,7 @@ def _same_objects(first: Detections, second: Detections, windows: Floats) -> NDA
     rows, columns = np.flatnonzero(areas(ours)), np.flatnonzero(areas(theirs))
     if not (len(rows) and len(columns)):
         return np.empty((0, 2), np.intp)
-    shared = intersections(ours[rows], theirs[columns])
-    iou = shared / (areas(ours[rows])[:, None] + areas(theirs[columns]) - shared)
+    iou = overlaps(ours[rows], theirs[columns])
     alike = (iou >= _SAME_OBJECT_IOU) & (first.class_ids[rows, None] == second.class_ids[columns])
     # Scores count too, so that a sure box pairs with the other tile's sure box and not with a faint repeat.
     fit = alike * iou * first.scores[rows, None] * second.scores[columns]

@@ -2,14 +2,15 @@
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import cast
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict, Field, PositiveInt
 
-from espalier_edge.photos import Photo, Pixels, decode
+from espalier_edge.photos import MAX_PIXELS, Photo, Pixels, decode
+from espalier_edge.resizing import resize
 
 Floats = NDArray[np.float32]
 
@@ -53,9 +54,9 @@ class Framing(BaseModel):
     height: PositiveInt
     tiling: Tiling | None = None
 
-    def decode(self, data: bytes) -> Photo:
+    def decode(self, data: bytes, max_pixels: int = MAX_PIXELS) -> Photo:
         """Decode no more pixels than the views will use."""
-        return decode(data, lambda width, height: self._scale(*self._window_size(width, height)))
+        return decode(data, lambda width, height: self._scale(*self._window_size(width, height)), max_pixels)
 
     def views(self, photo_width: int, photo_height: int) -> list[View]:
         if not self.tiling:
@@ -68,8 +69,8 @@ class Framing(BaseModel):
         ]
 
     def render(self, photo: Photo, view: View) -> Pixels:
-        reduction = np.array(photo.pixels.shape[1::-1] * 2) / ((photo.width, photo.height) * 2)
-        x1, y1, x2, y2 = np.rint(view.window_xyxy * reduction).astype(int)
+        reduction = photo.pixels.shape[1] / photo.width, photo.pixels.shape[0] / photo.height
+        x1, y1, x2, y2 = (round(edge * share) for edge, share in zip(view.window_xyxy, reduction * 2, strict=True))
         left, top, right, bottom = view.content_xyxy
         content = resize(photo.pixels[y1:y2, x1:x2], right - left, bottom - top)
         if content.shape[:2] == (self.height, self.width):
@@ -95,18 +96,14 @@ class Framing(BaseModel):
         return View(window_xyxy, (left, top, left + width, top + height))
 
 
-def resize(pixels: Pixels, width: int, height: int) -> Pixels:
-    """Resize by halves and then bilinearly: free of aliasing, and close to what a reduced JPEG holds."""
-    while pixels.shape[1] > 2 * width and pixels.shape[0] > 2 * height:
-        pixels = cast(Pixels, cv2.resize(pixels, (pixels.shape[1] // 2, pixels.shape[0] // 2)))
-    if pixels.shape[:2] == (height, width):
-        return pixels
-    return cast(Pixels, cv2.resize(pixels, (width, height)))
-
-
 def _remap(xyxy: Floats, source: tuple[int, ...], target: tuple[int, ...]) -> Floats:
     """Move boxes from one rectangle's frame to another's, clipped to it."""
+    source_low, scale, low, high = _mapping(source, target)
+    return cast(Floats, np.minimum(np.maximum((xyxy - source_low) * scale + low, low), high))
+
+
+@lru_cache(maxsize=256)
+def _mapping(source: tuple[int, ...], target: tuple[int, ...]) -> tuple[Floats, Floats, Floats, Floats]:
     source_low, source_high = np.array([source[:2] * 2, source[2:] * 2], np.float32)
-    target_low, target_high = np.array([target[:2] * 2, target[2:] * 2], np.float32)
-    moved = (xyxy - source_low) * ((target_high - target_low) / (source_high - source_low)) + target_low
-    return cast(Floats, moved.clip(target_low, target_high))
+    low, high = np.array([target[:2] * 2, target[2:] * 2], np.float32)
+    return source_low, (high - low) / (source_high - source_low), low, high

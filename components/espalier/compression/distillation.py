@@ -26,14 +26,20 @@ class Distiller(AddedTerm):
 
     def __init__(self, student: Detector, teacher: Detector, settings: Distillation) -> None:
         super().__init__()
-        if teacher.strides != student.strides:
+        shared = [stride for stride in student.strides if stride in teacher.strides]
+        # The data chooses our own detector's strides, so its maps may be compared on those that the two share.
+        maps_alone = student.design.family == "espalier" and not (settings.bckd or settings.l1 or settings.l2)
+        if teacher.strides != student.strides and not (maps_alone and shared):
             raise UnfitTeacherError(f"its heads have the strides {teacher.strides}, not {student.strides}")
         if (settings.l1 or settings.l2) and teacher.bins != student.bins:
             raise UnfitTeacherError(f"l1 and l2 need its boxes to have {student.bins} bins a side, not {teacher.bins}")
         self._settings = settings
         on_maps = settings.cwd or settings.mimic
         self.layers, self._teacher_layers = (
-            (settings.layers or detector.head_inputs) if on_maps else () for detector in (student, teacher)
+            settings.layers or tuple(each.head_inputs[each.strides.index(stride)] for stride in shared)
+            if on_maps
+            else ()
+            for each in (student, teacher)
         )
         self.adapters = nn.ModuleList()
         for ours, theirs in zip(_shapes(student, self.layers), _shapes(teacher, self._teacher_layers), strict=True):

@@ -17,6 +17,15 @@ class CompressSettings(Section):
     """Beside each distillation, train the same student for the same steps without a teacher."""
 
 
+class Int8Settings(Section):
+    enabled: bool = True
+    """Try each network in INT8 too. It can win only where it measures faster."""
+    max_loss: Share = 0.01
+    """Layers go back to float until it loses no more mAP50-95 than this on val."""
+    photos: int = Field(default=64, ge=1, le=10_000)
+    """Training photos to calibrate on."""
+
+
 class Phase(Section):
     length: Length = 1
     """As a multiple of the first training."""

@@ -20,7 +20,7 @@ class Example:
     class_ids: NDArray[np.intp]
 
 
-def spread(examples: Sequence[Example], count: int) -> list[Example]:
+def spread[Item](examples: Sequence[Item], count: int) -> list[Item]:
     """At most `count` examples, evenly spaced, so that every part of the list is represented."""
-    positions = np.linspace(0, len(examples) - 1, min(count, len(examples))).round().astype(int)
+    positions = np.linspace(0, len(examples) - 1, min(count, len(examples))).round().astype(int).tolist()
     return [examples[position] for position in positions]

@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
 
 from espalier.data.dataset import SPLITS, Dataset
 from espalier.data.source_reader import Losses
 from espalier.models.settings import ModelSettings
+from espalier_edge.drift import largest_gap
 
 TINY_PIXELS = 6
 
@@ -53,9 +53,9 @@ def _boxes(dataset: Dataset) -> pd.DataFrame:
 def _classes(dataset: Dataset, boxes: pd.DataFrame, model: ModelSettings) -> pd.DataFrame:
     counts = boxes.groupby(["label", "split"]).size().unstack(fill_value=0)
     counts = counts.reindex(index=dataset.classes, columns=list(SPLITS), fill_value=0)
-    at_input = boxes["side"] * model.size / (model.tile or boxes["photo_side"])
+    at_input = boxes["side"] * model.side / (model.tile or boxes["photo_side"])
     totals = boxes["label"].value_counts()
-    tile = boxes["side"].groupby(boxes["label"]).median() * model.size / _ADVISED_PIXELS
+    tile = boxes["side"].groupby(boxes["label"]).median() * model.side / _ADVISED_PIXELS
     return counts.assign(
         file="",
         label=dataset.classes,
@@ -89,19 +89,12 @@ def _drift(dataset: Dataset, previous: Dataset | None) -> pd.DataFrame:
     new = dataset.where(~dataset.images["photo"].isin(previous.images["photo"])) if previous else None
     if not (new and previous) or min(len(new.images), len(previous.images)) < _LEAST_FOR_DRIFT:
         return pd.DataFrame()
-    distances = {name: _largest_gap(new.images[name], previous.images[name]) for name in ("brightness", "sharpness")}
+    distances = {name: largest_gap(new.images[name], previous.images[name]) for name in ("brightness", "sharpness")}
     if len(new.boxes):
         ours, theirs = _boxes(new), _boxes(previous)
-        distances["object size"] = _largest_gap(*(boxes["side"] / boxes["photo_side"] for boxes in (ours, theirs)))
+        distances["object size"] = largest_gap(*(boxes["side"] / boxes["photo_side"] for boxes in (ours, theirs)))
         new_shares, old_shares = (boxes["label"].value_counts(normalize=True) for boxes in (ours, theirs))
         distances["the classes' shares"] = math.fsum(new_shares.sub(old_shares, fill_value=0).abs()) / 2
     return pd.DataFrame(
         {"file": "", "photos": len(new.images), "aspect": list(distances), "distance": distances.values()}
     )
-
-
-def _largest_gap(first: ArrayLike, second: ArrayLike) -> float:
-    ours, theirs = np.sort(first), np.sort(second)
-    points = np.concatenate([ours, theirs])
-    shares = [np.searchsorted(values, points, "right") / len(values) for values in (ours, theirs)]
-    return float(np.abs(shares[0] - shares[1]).max())

@@ -1,8 +1,8 @@
-"""The one evaluator: COCO's average precision, and precision, recall and F1 at the shipped thresholds."""
+"""The one evaluator: COCO's average precision, and what an inspector counts."""
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import hotcoco
 import numpy as np
@@ -15,20 +15,26 @@ from espalier_edge.views import Floats
 # Average precision needs the whole curve, down to boxes that a device would never report.
 SCORING_CONFIDENCE = 0.001
 SIZES = ("small", "medium", "large")
+OVERLAPS = 10
 
-_THRESHOLD_CHOICES = np.arange(1, 96) / 100
 _EVERY_AREA = [[0.0, 1e10]]
+
+
+class Outcomes(NamedTuple):
+    """Of one class's detections, best score first."""
+
+    scores: Floats
+    photos: NDArray[np.intp]
+    right: NDArray[np.bool_]  # for each IoU from 0.5 to 0.95, and each detection
 
 
 class Matches:
     """Detections beside the labels of the same photos. Class ids index `classes` in both."""
 
     def __init__(self, examples: Sequence[Example], found: Sequence[Detections], classes: list[str]) -> None:
-        self._classes = classes
+        self._examples, self.classes = examples, classes
         self._cap = max(1, *map(len, found))
-        self._label_counts = np.bincount(
-            np.concatenate([example.class_ids for example in examples]), minlength=len(classes)
-        )
+        self.label_counts = counts_in(examples, len(classes))
         image_ids, class_ids, xywh = _columns(examples)
         self._truth = hotcoco.COCO.from_arrays(
             [{"id": n, "width": e.width, "height": e.height} for n, e in enumerate(examples, 1)],
@@ -42,54 +48,44 @@ class Matches:
         self._results = self._truth.load_res(np.column_stack([image_ids, xywh, scores, class_ids]))
 
     def mean_average_precision(self) -> dict[str, float]:
-        return {name: score or 0.0 for name, score in _averages(self._precision[:, :, :, 0]).items()}
+        return {name: score or 0.0 for name, score in _averages(self.precision[:, :, :, 0]).items()}
 
-    def best_threshold(self) -> float:
-        """The confidence with the best F1, averaged over classes and smoothed so that luck picks no spike."""
-        scored = np.flatnonzero(self._label_counts).tolist()
-        f1 = np.mean([self._rates(class_id, _THRESHOLD_CHOICES)["f1"] for class_id in scored], axis=0)
-        smoothed = np.convolve(np.pad(f1, 2, mode="edge"), np.ones(5), mode="valid")
-        return float(np.median(_THRESHOLD_CHOICES[smoothed >= smoothed.max() - 1e-9]))
-
-    def summary(self, thresholds: Sequence[float]) -> dict[str, Any]:
+    def summary(self, reported: Sequence[Detections]) -> dict[str, Any]:
         """Means are over the classes that have labels here. What has no labels is None."""
+        outcomes = Matches(self._examples, reported, self.classes).outcomes
+        labels, reports = self.label_counts, counts_in(reported, len(self.classes))
         per_class: dict[str, dict[str, Any]] = {
-            self._classes[class_id]: {
-                "boxes": int(self._label_counts[class_id]),
-                **{
-                    name: float(rate[0])
-                    for name, rate in self._rates(class_id, np.array([thresholds[class_id]])).items()
-                },
-                **_averages(self._precision[:, :, class_id, 0]),
-            }
-            for class_id in np.flatnonzero(self._label_counts).tolist()
+            self.classes[n]: _inspected(labels[:, n], reports[:, n], int(outcomes[n].right[0].sum()))
+            | _averages(self.precision[:, :, n, 0])
+            for n in np.flatnonzero(labels.sum(axis=0)).tolist()
         }
         return {
             **self.mean_average_precision(),
             **{
                 name: float(np.mean([scores[name] for scores in per_class.values()] or [0]))
-                for name in ("precision", "recall", "f1")
+                for name in ("precision", "recall", "f1", "count_error")
             },
             "classes": per_class,
-            "sizes": {size: _averages(self._precision[:, :, :, n]) for n, size in enumerate(SIZES, 1)},
+            "sizes": {size: _averages(self.precision[:, :, :, n]) for n, size in enumerate(SIZES, 1)},
         }
 
     @cached_property
-    def _precision(self) -> NDArray[np.float64]:
+    def precision(self) -> NDArray[np.float64]:
         """By IoU threshold, recall, class and size; -1 where there are no labels."""
         evaluation = self._evaluate()
         evaluation.accumulate()
         return np.asarray((evaluation.eval or {})["precision"])[..., 0]
 
     @cached_property
-    def _outcomes(self) -> list[tuple[list[float], list[bool]]]:
-        """For each class, its detections' scores and whether each is right at IoU 0.5."""
-        outcomes: list[tuple[list[float], list[bool]]] = [([], []) for _ in self._classes]
-        for entry in filter(None, self._evaluate(iou_thrs=[0.5], area_rng=_EVERY_AREA).eval_imgs):
-            scores, right = outcomes[entry["category_id"] - 1]
-            scores += entry["dtScores"]
-            right += entry["dtMatched"][0] if entry["dtScores"] else []
-        return outcomes
+    def outcomes(self) -> list[Outcomes]:
+        parts = [[Outcomes(np.empty(0, "f"), np.empty(0, int), np.empty((OVERLAPS, 0), bool))] for _ in self.classes]
+        for entry in self._evaluate(area_rng=_EVERY_AREA).eval_imgs:
+            if entry and (scores := entry["dtScores"]):
+                right = np.frombuffer(b"".join(map(bytes, entry["dtMatched"])), bool).reshape(OVERLAPS, -1)
+                photos = np.full(len(scores), entry["image_id"] - 1)
+                parts[entry["category_id"] - 1].append(Outcomes(np.array(scores, "f"), photos, right))
+        joined = ([np.concatenate(column, axis=-1) for column in zip(*own, strict=True)] for own in parts)
+        return [Outcomes(*(each[..., np.argsort(-own[0], kind="stable")] for each in own)) for own in joined]
 
     def _evaluate(self, **parameters: object) -> hotcoco.COCOeval:
         evaluation = hotcoco.COCOeval(self._truth, self._results, "bbox")
@@ -99,16 +95,25 @@ class Matches:
         evaluation.evaluate()
         return evaluation
 
-    def _rates(self, class_id: int, thresholds: NDArray[np.float64]) -> dict[str, NDArray[np.float64]]:
-        scores, right = self._outcomes[class_id]
-        reported = np.array(scores, np.float32) >= thresholds.astype(np.float32)[:, None]
-        hits, reports = (reported & np.array(right, bool)).sum(axis=1), reported.sum(axis=1)
-        labels = self._label_counts[class_id]
-        return {
-            "precision": hits / reports.clip(min=1),
-            "recall": hits / labels,
-            "f1": 2 * hits / (reports + labels),
-        }
+
+def counts_in(per_photo: Sequence[Example] | Sequence[Detections], classes: int) -> NDArray[np.intp]:
+    """For each photo and each class."""
+    return np.array([np.bincount(item.class_ids, minlength=classes) for item in per_photo])
+
+
+def _inspected(labels: NDArray[np.intp], reports: NDArray[np.intp], hits: int) -> dict[str, Any]:
+    """From one class's counts in each photo. A false reject is a photo without the class in which it is reported."""
+    boxes, reported, clean = int(labels.sum()), int(reports.sum()), labels == 0
+    return {
+        "boxes": boxes,
+        "precision": hits / max(reported, 1),
+        "recall": hits / boxes,
+        "f1": 2 * hits / (reported + boxes),
+        "missed": boxes - hits,
+        "false_alarms": reported - hits,
+        "false_rejects": float((reports[clean] > 0).mean()) if clean.any() else None,
+        "count_error": float(np.abs(reports - labels).mean()),
+    }
 
 
 def _columns(

@@ -1,7 +1,9 @@
 """Scores the shipped file through the devices' own code."""
 
-from collections.abc import Sequence
+import copy
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -12,23 +14,45 @@ from espalier.parallel import thread_map
 from espalier_edge.boxes import Detections
 from espalier_edge.bundle import Bundle
 from espalier_edge.predictor import Predictor
+from espalier_edge.runtimes import RuntimeName
 
 
-def match(bundle: Bundle, examples: Sequence[Example], classes: list[str]) -> Matches:
-    """Classes are matched by name: the model's others are ignored, and one that it lacks is all missed."""
-    # A photo on each core is quicker than all cores on each photo.
-    predictor = Predictor(bundle, threads=1)
-    position = {name: class_id for class_id, name in enumerate(classes)}
-    renumbered = np.array([position.get(name, -1) for name in bundle.manifest.classes])
+class Scoring:
+    """One pass over the photos. Classes are matched by name: the model's others are ignored, and one that it lacks is
+    all missed. mAP is of each class's claims by themselves, as in COCO; the rest is of what a device would report."""
 
-    def detect(example: Example) -> Detections:
-        found = predictor.detect(bundle.manifest.framing.decode(example.read()), SCORING_CONFIDENCE)
-        found = replace(found, class_ids=renumbered[found.class_ids])
+    def __init__(
+        self, bundle: Bundle, examples: Sequence[Example], classes: list[str], runtime: RuntimeName = "onnxruntime"
+    ) -> None:
+        # A photo on each core is quicker than all cores on each photo.
+        self.predictor = predictor = Predictor(bundle, 1, runtime)
+        self.examples, self.classes = list(examples), classes
+        self._class_ids = np.array([classes.index(name) if name in classes else -1 for name in bundle.manifest.classes])
+        faint = np.full_like(predictor.thresholds, SCORING_CONFIDENCE)
+        self._claims = list(thread_map(lambda each: predictor.claims(predictor.decode(each.read()), faint), examples))
+
+    def only(self, kept: Iterable[bool]) -> "Scoring":
+        rows = np.flatnonzero(list(kept))
+        if len(rows) == len(self.examples):
+            return self
+        part = copy.copy(self)
+        vars(part).pop("matches", None)
+        part.examples, part._claims = [self.examples[row] for row in rows], [self._claims[row] for row in rows]
+        return part
+
+    @cached_property
+    def matches(self) -> Matches:
+        return Matches(self.examples, [self._renumbered(claims) for claims in self._claims], self.classes)
+
+    def reported(self, thresholds: Sequence[float] | None = None) -> list[Detections]:
+        """At these thresholds, in the model's order of classes, or else at the bundle's."""
+        least = self.predictor.thresholds if thresholds is None else np.array(thresholds, np.float32)
+        passing = (claims[claims.scores >= least[claims.class_ids]] for claims in self._claims)
+        return [self._renumbered(self.predictor.settle(claims)) for claims in passing]
+
+    def summary(self, thresholds: Sequence[float] | None = None) -> dict[str, Any]:
+        return self.matches.summary(self.reported(thresholds))
+
+    def _renumbered(self, found: Detections) -> Detections:
+        found = replace(found, class_ids=self._class_ids[found.class_ids])
         return found[found.class_ids >= 0]
-
-    return Matches(examples, list(thread_map(detect, examples)), classes)
-
-
-def score(bundle: Bundle, examples: Sequence[Example], classes: list[str]) -> dict[str, Any]:
-    thresholds = dict(zip(bundle.manifest.classes, bundle.manifest.thresholds, strict=True))
-    return match(bundle, examples, classes).summary([thresholds.get(name, 1.0) for name in classes])

@@ -4,11 +4,11 @@ from ultralytics.nn.tasks import DetectionModel
 from ultralytics.utils.torch_utils import initialize_weights
 
 from espalier.models.designs import Design, Plugin, Stock
-from espalier.models.families import adl, apple, gc, mie, shrimp
+from espalier.models.families import adl, apple, espalier, gc, mie, shrimp
 from espalier.models.families.surgery import assemble, stock_layout
 from espalier.models.plugins import plugin_named
 
-_PUBLISHED = {"adl": adl, "shrimp": shrimp, "apple": apple, "gc": gc, "mie": mie}
+_FAMILIES = {"espalier": espalier, "adl": adl, "shrimp": shrimp, "apple": apple, "gc": gc, "mie": mie}
 
 
 def build_network(design: Design, classes: int) -> DetectionModel:
@@ -16,6 +16,6 @@ def build_network(design: Design, classes: int) -> DetectionModel:
         return assemble(stock_layout(design.title, classes))
     if isinstance(design, Plugin):
         return plugin_named(design.name).load()(classes, design.scale)
-    network = _PUBLISHED[design.family].build(design, classes)
+    network = _FAMILIES[design.family].build(design, classes)
     initialize_weights(network)  # gives the new layers' BatchNorms the stock epsilon
     return network

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from espalier.section import PlainName, Section
 
@@ -99,15 +99,40 @@ class Mie(_Design):
     """The shared DEC head."""
 
 
+class Espalier(_Design):
+    family: Literal["espalier"] = "espalier"
+    width: int = Field(default=32, ge=16, le=256, multiple_of=8)
+    """Channels at stride 8. Strides 16 and 32 have twice and three times as many."""
+    depth: int = Field(default=2, ge=1, le=6)
+    """Blocks at each stride."""
+    strides: tuple[Literal[4, 8, 16, 32], ...] = (8, 16, 32)
+    """Those that get a head."""
+    coarsest: Literal[16, 32] = 32
+    """The stride at which the backbone ends."""
+    bins: Literal[8, 16] = 8
+    """For each side of a box, which reaches one stride less than this from its anchor."""
+
+    @model_validator(mode="after")
+    def _heads_lie_on_the_backbone(self) -> Self:
+        if not self.strides or list(self.strides) != sorted(set(self.strides)) or self.strides[-1] > self.coarsest:
+            raise ValueError("strides must rise, and end at or before `coarsest`")
+        return self
+
+    @property
+    def title(self) -> str:
+        return f"espalier-{self.width}x{self.depth}" + self.scale * (self.scale != "n")
+
+
 class Plugin(_Design):
     family: Literal["plugin"] = "plugin"
     name: PlainName
     """An entry point in the group `espalier.detectors`."""
 
 
-Design = Annotated[Stock | Adl | Shrimp | Apple | Gc | Mie | Plugin, Field(discriminator="family")]
+Design = Annotated[Stock | Adl | Shrimp | Apple | Gc | Mie | Espalier | Plugin, Field(discriminator="family")]
 
 DESIGNS: dict[str, Design] = {
+    "espalier": Espalier(),
     "adl": Adl(),
     "shrimp": Shrimp(),
     "apple": Apple(),

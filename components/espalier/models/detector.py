@@ -104,8 +104,9 @@ class Decoded(nn.Module):
         super().__init__()
         self.detector = detector
         anchors = detector.anchors(width, height, next(detector.parameters()).device)
-        self.register_buffer("xy", anchors.xy)
-        self.register_buffer("stride", anchors.stride)
+        # In their whole shapes, because ncnn broadcasts by other rules.
+        self.register_buffer("xy", anchors.xy[None])
+        self.register_buffer("stride", anchors.stride.expand(1, 4, -1).clone())
 
     def forward(self, images: Tensor) -> tuple[Tensor, Tensor]:
         box_logits, class_logits = self.detector(images)[0]

@@ -2,48 +2,42 @@
 
 from pathlib import Path
 
-import torch
 from ultralytics.nn.tasks import DetectionModel, torch_safe_load
 
-from espalier.models.checkpoint import set_widths, widths_of
+from espalier.models.checkpoint import Checkpoint, set_widths, widths_of
+from espalier.models.classes import with_classes
 from espalier.models.designs import Stock
 from espalier.models.detector import Detector
 from espalier_edge.errors import InputError
 
 
 class WeightsError(InputError):
-    """A `.pt` file that cannot start this detector. The caller adds the file's name."""
+    """A model file that cannot be used. The caller adds the file's name."""
 
 
 def from_ultralytics(path: Path, design: Stock, classes: list[str]) -> Detector:
     """Take every layer's weights; a class that the file knows by name keeps its last layer too."""
-    source = _read(path)
-    detector = Detector(design, len(classes))
-    network = detector.network
-    head, name = network.model[-1], design.title
-    towers = [*head.cv3, *getattr(head, "one2one_cv3", [])]
-    class_layers = {key for key, layer in network.named_modules() if any(layer is t[-1] for t in towers)}
-
-    # The class towers' width depends on how many classes the file was trained for; no other may differ.
-    ours, theirs = widths_of(network), widths_of(source)
+    source, name = read_pt(path), design.title
+    detector = Detector(design, len(source.names))
+    # The class towers' width depends on how many classes the file was first trained for; no other may differ.
+    ours, theirs = widths_of(detector.network), widths_of(source)
     if ours.keys() != theirs.keys() or any(
         ours[key] != theirs[key] for key in ours if ".cv3." not in key and "_cv3." not in key
     ):
         raise WeightsError(f"it is not an unfused {name} detector. Name a file that was trained as {name}.")
-    set_widths(network, theirs | {key: theirs[key] | {"out": len(classes)} for key in class_layers})
-    head.bias_init()
-
-    known = {label: class_id for class_id, label in source.names.items()}
-    fresh, state = network.state_dict(), source.state_dict()
-    for key in (f"{layer}.{part}" for layer in class_layers for part in ("weight", "bias")):
-        state[key] = torch.stack(
-            [state[key][known[label]] if label in known else fresh[key][i] for i, label in enumerate(classes)]
-        )
-    network.load_state_dict(state)
-    return detector
+    set_widths(detector.network, theirs)
+    detector.network.load_state_dict(source.state_dict())
+    return with_classes(Checkpoint(detector, list(source.names.values())), classes)
 
 
-def _read(path: Path) -> DetectionModel:
+def started_from(path: Path, origin: str, design: Stock, classes: list[str]) -> Detector:
+    try:
+        return from_ultralytics(path, design, classes)
+    except WeightsError as error:
+        raise InputError(f"{origin} cannot be used: {error}") from error
+
+
+def read_pt(path: Path) -> DetectionModel:
     try:
         # `safe_only` admits torch's and ultralytics' layer classes alone, so the file cannot run code.
         saved, _ = torch_safe_load(str(path), safe_only=True)

@@ -1,132 +1,150 @@
-"""Versions and the champion in MLflow; each version's files in a folder named by its bundle's hash."""
+"""Each version's files under its bundle's hash, and the index, which moves by compare-and-swap.
 
+Files come first and the index last, so a push that breaks off registers nothing.
+"""
+
+import hashlib
 import json
-import logging
-import shutil
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any
 
-from filelock import FileLock
+from pydantic import ValidationError
 
+from espalier.data.memo import cache_folder
+from espalier.registry.index import FORMAT, Decision, Index, Version
+from espalier.registry.mirror import Mirror
 from espalier.registry.settings import RegistrySettings
 from espalier_edge.bundle import Bundle
 from espalier_edge.errors import InputError
-from espalier_edge.files import atomically, read_versioned, write_json
+from espalier_edge.files import parse_versioned, read_versioned, sha256_of
+from espalier_edge.latency import working_predictors
+from espalier_edge.runtimes import ONNX_FILE
+from espalier_fleet.storage import S3_SCHEME, open_store
 
-FORMAT = 1
-
-_CHAMPION = "champion"
 _ENTRY_FILE = "entry.json"
-_DATABASE_FILE = "mlflow.db"
 
 
-@dataclass(frozen=True)
-class Entry:
-    version: int
-    bundle_hash: str
-    folder: Path
-    champion: bool
-
-    @property
-    def bundle(self) -> Bundle:
-        bundle = Bundle.open(self.folder / "bundle")
-        if bundle.hash != self.bundle_hash:
-            raise InputError(f"{bundle.path} has changed since it was registered. Restore it from a backup.")
-        return bundle
-
-    @property
-    def trained_on(self) -> set[str]:
-        """The hashes of the photos that this model learnt from."""
-        return set(read_versioned(self.folder / _ENTRY_FILE, FORMAT)["trained_on"])
-
-    @property
-    def decisions(self) -> list[dict[str, Any]]:
-        """What the gate has said of it, oldest first."""
-        return list(read_versioned(self.folder / _ENTRY_FILE, FORMAT)["decisions"])
+def weights_of(bundle: Bundle) -> str:
+    return str(bundle.manifest.lineage.get("weights") or bundle.manifest.files[ONNX_FILE])
 
 
 class Registry:
     def __init__(self, settings: RegistrySettings) -> None:
-        self._folder = Path(settings.folder).expanduser().resolve()
-        self._name = settings.model
+        self._store, self._name = open_store(settings.store, "registry.store"), settings.model
+        self._remote = settings.store.startswith(S3_SCHEME)
+        self._index_key = f"{self._name}/index.json"
+        beside = None if self._remote else f"sqlite:///{self._store.location}/mlflow.db"
+        self._mirror = Mirror(settings.mlflow or beside, self._name)
 
-    def entries(self) -> list[Entry]:
-        if not (self._folder / _DATABASE_FILE).exists():
-            return []
-        named = f"name = '{self._name}'"
-        models = self._client.search_registered_models(named)
-        champion = models[0].aliases.get(_CHAMPION) if models else None
-        return [
-            Entry(
-                int(version.version),
-                version.tags["bundle_hash"],
-                self._folder_of(version.tags["bundle_hash"]),
-                champion=str(version.version) == str(champion),
-            )
-            for version in self._client.search_model_versions(named, order_by=["version_number ASC"])
-        ]
+    def check(self) -> None:
+        self.index()
+        if self._remote:
+            self._store.check()
+        self._mirror.check()
 
-    def champion(self) -> Entry | None:
-        return next((entry for entry in self.entries() if entry.champion), None)
+    def index(self) -> Index:
+        return self._parsed(self._store.read(self._index_key))
 
-    def find(self, bundle_hash: str) -> Entry | None:
-        return next((entry for entry in self.entries() if entry.bundle_hash == bundle_hash), None)
+    def folder(self, version: Version, part: str) -> Path:
+        """The version's folder on this machine, where `part` has been checked by hash."""
+        key = self._key_of(version.bundle)
+        folder = cache_folder() / "registry" / version.bundle if self._remote else Path(self._store.location, key)
+        for name, digest in version.files.items():
+            if name.split("/")[0] == part and not _matches(folder / name, digest):
+                if self._remote:
+                    self._store.download(f"{key}/{name}", folder / name)
+                if not _matches(folder / name, digest):
+                    raise InputError(
+                        f"{self._store.location}/{key}/{name} is missing, or has changed since it was registered. "
+                        f"Restore it from a backup, or roll version {version.number} back."
+                    )
+        return folder
 
-    def register(self, bundle: Bundle, checkpoint: Path, trained_on: list[str], decision: dict[str, Any]) -> Entry:
+    def bundle(self, version: Version) -> Bundle:
+        return Bundle.open(self.folder(version, "bundle") / "bundle")
+
+    def photos(self, version: Version) -> tuple[set[str], set[str]]:
+        """The hashes of those that it learnt from, and of the test photos when it was registered."""
+        entry = read_versioned(self.folder(version, _ENTRY_FILE) / _ENTRY_FILE, FORMAT)
+        return set(entry["trained_on"]), set(entry["tested_on"])
+
+    def register(
+        self,
+        bundle: Bundle,
+        checkpoint: Path | None,
+        trained_on: Iterable[str],
+        tested_on: Iterable[str],
+        decision: Decision,
+    ) -> Version:
         """Store the bundle with the gate's decision, and act on that. Doing it again changes nothing."""
-        self._folder.mkdir(parents=True, exist_ok=True)
-        with FileLock(self._folder / "lock"):
-            champion = self.champion()
-            promoting = decision["verdict"] == "promote"
-            if promoting and (champion and champion.bundle_hash) not in {decision["champion"], bundle.hash}:
-                raise InputError(
-                    f"The champion in {self._folder} changed while the gate was judging. Run again, to be "
-                    "judged against the new one."
-                )
-            self._store(bundle, checkpoint, trained_on, decision)
-            entry = self.find(bundle.hash)
-            version = entry.version if entry else self._new_version(bundle)
-            for key in ("verdict", "reason"):
-                self._client.set_model_version_tag(self._name, str(version), key, decision[key])
-            if promoting:
-                self._client.set_registered_model_alias(self._name, _CHAMPION, str(version))
-        return Entry(version, bundle.hash, self._folder_of(bundle.hash), promoting or bool(entry and entry.champion))
+        index = self.index()
+        entry = {"format": FORMAT, "trained_on": sorted(trained_on), "tested_on": sorted(tested_on)}
+        version = index.find(bundle.hash) or self._pushed(bundle, checkpoint, json.dumps(entry).encode())
+        decision = json.loads(json.dumps(decision))  # as it will be read back
+        if decision not in version.decisions:
+            index = self._change(lambda index: index.add(version, decision))
+        registered = next(each for each in index.versions if each.bundle == bundle.hash)
+        self._reflect(index)
+        return registered
 
-    def _store(self, bundle: Bundle, checkpoint: Path, trained_on: list[str], decision: dict[str, Any]) -> None:
-        """Files come first, so that MLflow never names a version that is not whole."""
-        folder = self._folder_of(bundle.hash)
-        if not folder.exists():
-            with atomically(folder) as partial:
-                shutil.copytree(bundle.path, partial / "bundle")
-                shutil.copytree(checkpoint, partial / "checkpoint")
-                write_json(partial / _ENTRY_FILE, {"format": FORMAT, "trained_on": trained_on, "decisions": []})
-        record = read_versioned(folder / _ENTRY_FILE, FORMAT)
-        if decision not in record["decisions"]:
-            write_json(folder / _ENTRY_FILE, record | {"decisions": [*record["decisions"], decision]})
+    def promote(self, number: int, profile: str, reason: str) -> Index:
+        working_predictors(self.bundle(self.index().numbered(number)), only="onnxruntime")
+        return self._reflect(self._change(lambda index: index.promote(number, profile, reason)))
 
-    def _new_version(self, bundle: Bundle) -> int:
-        if not self._client.search_registered_models(f"name = '{self._name}'"):
-            self._client.create_registered_model(self._name)
-        manifest = bundle.manifest
-        tags = {
-            "bundle_hash": bundle.hash,
-            "recipe": manifest.recipe,
-            "data_version": manifest.lineage["data"],
-            "synthetic": json.dumps(manifest.synthetic),
-        }
-        source = (self._folder_of(bundle.hash) / "bundle").as_uri()
-        return int(self._client.create_model_version(self._name, source, tags=tags).version)
+    def block(self, number: int, reason: str, by: str | None = None) -> Index:
+        return self._reflect(self._change(lambda index: index.block(index.numbered(number).number, reason, by)))
 
-    def _folder_of(self, bundle_hash: str) -> Path:
-        return self._folder / self._name / bundle_hash[:16]
+    def block_bundle(self, bundle: str, reason: str) -> str:
+        """For a fleet that has rolled it back. Says what changed."""
+        index = self.index()
+        if not (version := index.find(bundle)):
+            return "It is not in the registry."
+        if version.number not in index.blocked:
+            self.block(version.number, reason, "the fleet")
+        return f"Version {version.number} is blocked in the registry, and is no longer champion."
 
-    @cached_property
-    def _client(self) -> Any:
-        from mlflow import MlflowClient  # slow to import, and an empty registry needs none of it
+    def _pushed(self, bundle: Bundle, checkpoint: Path | None, entry: bytes) -> Version:
+        bundle.verify()
+        key, folders = self._key_of(bundle.hash), {"bundle": bundle.path, "checkpoint": checkpoint}
+        paths = [(part, path) for part, folder in folders.items() if folder for path in sorted(folder.iterdir())]
+        contents = {f"{part}/{path.name}": path.read_bytes() for part, path in paths} | {_ENTRY_FILE: entry}
+        for name, data in contents.items():
+            self._store.write(f"{key}/{name}", data)
+        files = {name: hashlib.sha256(data).hexdigest() for name, data in contents.items()}
+        recipe = bundle.manifest.recipe
+        return Version(number=0, bundle=bundle.hash, recipe=recipe, weights=weights_of(bundle), files=files)
 
-        for chatty in ("mlflow", "alembic"):
-            logging.getLogger(chatty).setLevel(logging.WARNING)
-        uri = f"sqlite:///{self._folder / _DATABASE_FILE}"
-        return MlflowClient(tracking_uri=uri, registry_uri=uri)
+    def _change(self, change: Callable[[Index], None]) -> Index:
+        results = []
+
+        def changed(stored: bytes | None) -> bytes:
+            results.append(index := self._parsed(stored))
+            change(index)
+            index.generation += 1
+            return index.model_dump_json(indent=1).encode()
+
+        self._store.update(self._index_key, changed)
+        return results[-1]
+
+    def _reflect(self, index: Index) -> Index:
+        """MLflow takes seconds to import, so the generation that it was last shown is noted."""
+        key, generation = f"{self._name}/mirrored", f"{index.generation} {self._mirror.uri}".encode()
+        if self._mirror.uri and self._store.read(key) != generation:
+            place = self._store.location if self._remote else Path(self._store.location).as_uri()
+            if self._mirror.reflect(index, lambda version: f"{place}/{self._key_of(version.bundle)}/bundle"):
+                self._store.write(key, generation)
+        return index
+
+    def _parsed(self, stored: bytes | None) -> Index:
+        place = f"{self._store.location}/{self._index_key}"
+        try:
+            return Index() if stored is None else Index.model_validate(parse_versioned(stored, place, FORMAT))
+        except ValidationError as error:
+            raise InputError(f"{place} is damaged. Restore it from a backup.") from error
+
+    def _key_of(self, bundle: str) -> str:
+        return f"{self._name}/{bundle[:16]}"
+
+
+def _matches(path: Path, digest: str) -> bool:
+    return path.is_file() and sha256_of(path) == digest

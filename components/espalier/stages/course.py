@@ -13,13 +13,19 @@ from espalier_edge.files import read_json, write_json
 
 _COURSE_FILE = "course.json"
 FIRST_PURPOSE = "first training"
+SHORTLIST_FILE, STARTING_WEIGHTS, WARM_START = "shortlist.json", "start.pt", "warm-start"
 GIVEN = "given"
 """The folder beside a course for a checkpoint that the user named: a start, or a teacher."""
 
 
 class Course(BaseModel):
     spec: Spec
-    schedule: Regimen
+    schedule: Regimen = Regimen()
+    steps: int | None = None
+    """From a budget. A length in the `train` settings comes first."""
+    screening: bool = False
+    finished: bool = False
+    """What it was given needs no training."""
     length: float = 1
     mosaic_until: float | None = None
     seed: int = 0
@@ -39,7 +45,8 @@ class Course(BaseModel):
         if model != MODEL:
             return f"teacher {self.designs[model].title}"
         parts = {"distillation": self.distillation, "sparsity": self.sparsity, "recovery": self.pruning}
-        return next((purpose for purpose, part in parts.items() if part), FIRST_PURPOSE)
+        first = "screening" if self.screening else FIRST_PURPOSE
+        return next((purpose for purpose, part in parts.items() if part), first)
 
     def save(self, folder: Path) -> None:
         write_json(folder / _COURSE_FILE, self.model_dump(mode="json"))

@@ -1,29 +1,35 @@
 """Exports each of a slot's models as a bundle, once the file is shown to agree with torch."""
 
+import hashlib
+import json
 from pathlib import Path
 from typing import Any
 
+from espalier.console import console
 from espalier.data.dataset import Dataset
 from espalier.data.examples import spread
 from espalier.data.photo_store import PhotoStore
 from espalier.evaluation.leaderboard import STEPS_FILE
-from espalier.models.checkpoint import Checkpoint
+from espalier.models.checkpoint import Checkpoint, digest_of, widths_of
 from espalier.models.counting import size_of
-from espalier.models.export import ParityError, check_parity, to_onnx
+from espalier.models.export import ExportError, check_parity, to_ncnn, to_onnx
 from espalier.models.spec import Spec
 from espalier.stages.course import Course
 from espalier.stages.outcome import CONTROL, MODEL, failure_in, was_skipped
 from espalier.training.images import decode_images
-from espalier_edge.bundle import ONNX_FILE, Bundle, Manifest
+from espalier_edge.bundle import Bundle, Manifest
 from espalier_edge.files import read_json, write_json
 from espalier_edge.photos import Pixels
+from espalier_edge.runtimes import ONNX_FILE, RuntimeName
 
 _PARITY_PHOTOS = 4
 # Stands until `evaluate` has fitted the real one.
 _UNFITTED_THRESHOLD = 0.25
 
 
-def run(train_course: Path, photos: Path, val_set: Path, exported: Path, **made: Path) -> None:
+def run(
+    runtimes: list[RuntimeName], train_course: Path, photos: Path, val_set: Path, exported: Path, **made: Path
+) -> None:
     """`made` are the steps' folders, in order."""
     spec, dataset = Course.load(train_course).spec, Dataset.load(val_set)
     images = decode_images(spread(dataset.examples(PhotoStore(photos).read), _PARITY_PHOTOS), spec.framing)
@@ -38,40 +44,68 @@ def run(train_course: Path, photos: Path, val_set: Path, exported: Path, **made:
             steps[step] = {"failure": failure}
         for model, name in ((MODEL, step), (CONTROL, f"{step}-control")):
             if not failure and (folder / model).exists():
-                entry = _export(folder / model / "checkpoint", spec, name, inputs, dataset.synthetic, exported / name)
+                entry = _export(
+                    folder / model / "checkpoint", spec, name, inputs, dataset.synthetic, runtimes, exported / name
+                )
                 steps[name] = {"after": before, "model": f"{step}/{model}", **entry}
         before = step
     write_json(exported / STEPS_FILE, steps)
 
 
 def _export(
-    checkpoint: Path, spec: Spec, step: str, inputs: list[Pixels], synthetic: bool, bundle: Path
+    checkpoint: Path,
+    spec: Spec,
+    step: str,
+    inputs: list[Pixels],
+    synthetic: bool,
+    runtimes: list[RuntimeName],
+    bundle: Path,
 ) -> dict[str, Any]:
     trained, training, framing = Checkpoint.load(checkpoint), read_json(checkpoint / "training.json"), spec.framing
-    model = to_onnx(trained.detector, framing.width, framing.height)
+    detector, size = trained.detector, (framing.width, framing.height)
+    model = to_onnx(detector, *size)
+    files, unsupported = {ONNX_FILE: model}, dict[RuntimeName, str]()
     try:
-        gaps = check_parity(trained.detector, model, inputs)
-    except ParityError as error:
+        gaps = check_parity(detector, files, inputs)
+    except ExportError as error:
         return {"failure": f"export failed: {error}"}
+    for runtime in ("openvino", "ncnn"):
+        try:
+            if runtime not in runtimes:
+                raise ExportError("it was not among the `runtimes` setting")
+            own = files | (to_ncnn(model, *size) if runtime == "ncnn" else {})
+            check_parity(detector, own, inputs, runtime)
+            files = own
+        except ExportError as error:
+            unsupported[runtime] = str(error)
+            if runtime in runtimes:
+                console.print(f"{spec.recipe} will not run in {runtime}: {error}.")
+
+    layers = [detector.design.model_dump(mode="json"), widths_of(detector), framing.model_dump()]
 
     manifest = Manifest(
         recipe=spec.recipe,
         classes=trained.classes,
         framing=framing,
         thresholds=[_UNFITTED_THRESHOLD] * len(trained.classes),
-        iou=spec.suppression_iou(trained.detector.nms_free),
+        iou=spec.suppression_iou(detector.nms_free),
+        rival_iou=spec.iou,
+        coexisting=spec.coexisting,
         max_detections=spec.max_detections,
+        graph=hashlib.sha256(json.dumps(layers).encode()).hexdigest()[:16],
+        unsupported=unsupported,
         synthetic=synthetic,
         metrics={
-            "size": {**size_of(trained.detector, framing.width, framing.height), "file_bytes": len(model)},
+            "size": {**size_of(detector, *size), "file_bytes": len(model)},
             "parity": gaps,
         },
         lineage={
-            "detector": trained.detector.design.model_dump(mode="json"),
+            "detector": detector.design.model_dump(mode="json"),
             "step": step,
+            "weights": digest_of(checkpoint),
             "starting_weights": spec.starting_weights,
             "training": training,
         },
     )
-    Bundle.write(bundle, manifest, {ONNX_FILE: model})
+    Bundle.write(bundle, manifest, files)
     return {key: training[key] for key in training.keys() & {"teacher_map50_95"}}

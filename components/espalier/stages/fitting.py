@@ -74,7 +74,8 @@ class Job(BaseModel):
 
         mosaic = {} if course.mosaic_until is None else {"mosaic_until": course.mosaic_until}
         own = {"seed": self.train.seed + course.seed, **mosaic}
-        settings = self.train.following(course.schedule).model_copy(update=own)
+        budgeted = {} if self.train.steps or self.train.epochs else {"steps": course.steps}
+        settings = self.train.model_copy(update=budgeted).following(course.schedule).model_copy(update=own)
         torch.manual_seed(settings.seed)
         detectors, terms = zip(*(self._ready(name, len(training.classes)) for name in self.pupils), strict=True)
         trainer = Trainer(list(detectors), images, settings, self.augment, terms, course.length)

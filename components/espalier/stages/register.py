@@ -1,18 +1,39 @@
-"""Records the winner in the registry, whatever the verdict; only `promote` moves the champion."""
+"""Records each winner in the registry, whatever the verdict; only `promote` moves a champion."""
 
 from pathlib import Path
 
+from espalier.console import console
+from espalier.data.dataset import Dataset
+from espalier.evaluation.settings import GateSettings
+from espalier.registry.index import StaleVerdictError
 from espalier.registry.registry import Registry
+from espalier.registry.releasing import Release, entrant_in, winners_in
 from espalier.registry.settings import RegistrySettings
-from espalier_edge.bundle import Bundle
 from espalier_edge.files import read_json, write_json
 
 
-def run(registry: RegistrySettings, winner: Path, decision: Path, registration: Path) -> None:
-    entry = Registry(registry).register(
-        Bundle.open(winner / "bundle"),
-        winner / "checkpoint",
-        read_json(winner / "trained_on.json"),
-        read_json(decision / "decision.json"),
-    )
-    write_json(registration / "registration.json", {"version": entry.version, "bundle": str(entry.bundle.path)})
+def run(
+    gate: GateSettings,
+    registry: RegistrySettings,
+    winner: Path,
+    decision: Path,
+    photos: Path,
+    test_set: Path,
+    registration: Path,
+) -> None:
+    release, registered = Release(gate, Registry(registry), winner, photos, Dataset.load(test_set)), {}
+    for profile, judged in read_json(decision / "decision.json").items():
+        folder = winners_in(winner)[profile]
+        entrant, tested_on = entrant_in(folder), release.test.images["photo"]
+        while profile not in registered:
+            try:
+                version = release.registry.register(
+                    entrant.bundle, folder / "checkpoint", entrant.trained_on, tested_on, judged
+                )
+            except StaleVerdictError:
+                console.print("Another run changed the champion meanwhile, so the gate judges again.")
+                judged = release.decide(profile)
+            else:
+                bundle = release.registry.bundle(version)
+                registered[profile] = {"version": version.number, "bundle": str(bundle.path), "decision": judged}
+    write_json(registration / "registration.json", registered)

@@ -1,37 +1,59 @@
 """Writes the run's result: a page for people, and a summary for programs."""
 
+import hashlib
+import json
 from pathlib import Path
 
-from espalier.data.findings import load_findings
-from espalier.report.page import render_page
+from espalier.fingerprint import fingerprint
+from espalier.report.settings import ReportSettings
 from espalier_edge.bundle import Bundle
-from espalier_edge.files import read_json, write_json, write_text
+from espalier_edge.files import read_json, sha256_of, write_json, write_text
+from espalier_edge.profiles import LOCAL
+
+_SCORES = ("map50", "map50_95", "precision", "recall", "f1")
 
 
-def run(validation: Path, winner: Path, decision: Path, registration: Path, report: Path) -> None:
-    bundle = Bundle.open(winner / "bundle")
-    judged, registered = read_json(decision / "decision.json"), read_json(registration / "registration.json")
-    page = render_page(
-        bundle,
-        judged,
-        registered["version"],
-        read_json(winner / "leaderboard.json"),
-        read_json(validation / "splits.json"),
-        load_findings(validation),
-    )
-    write_text(report / "report.html", page)
+def run(
+    report: ReportSettings,
+    validation: Path,
+    winner: Path,
+    registration: Path,
+    rollouts: Path,
+    history: Path,
+    photos: Path,
+    summary: Path,
+) -> None:
+    manifest = Bundle.open(winner / "bundle").manifest
+    registered, started = read_json(registration / "registration.json"), read_json(rollouts / "rollouts.json")
+    shown = [registered, started, report.model_dump(), sha256_of(validation / "findings.json"), fingerprint(__name__)]
+    page, mark = summary / "report.html", f"<!-- {hashlib.sha256(json.dumps(shown).encode()).hexdigest()} -->"
+    if not (page.exists() and page.read_bytes().endswith(mark.encode())):
+        from espalier.report.page import render_page  # slow to import, and a repeated run needs none of it
+
+        write_text(page, render_page(report, validation, winner, registered, started, history, photos) + mark)
+
+    results = {
+        profile: {
+            "version": own["version"],
+            "bundle": own["bundle"],
+            "verdict": own["decision"]["verdict"],
+            "reason": own["decision"]["reason"],
+            **{name: own["decision"]["test"][name] for name in _SCORES},
+            "latency_ms": own["decision"]["latency"]["median_ms"],
+            "measured_on": own["decision"]["latency"],
+            "rollout": started.get(profile),
+        }
+        for profile, own in registered.items()
+    }
     write_json(
-        report / "summary.json",
+        summary / "summary.json",
         {
-            **registered,
-            "recipe": bundle.manifest.recipe,
-            "step": bundle.manifest.lineage["step"],
-            "verdict": judged["verdict"],
-            "reason": judged["reason"],
-            "report": str((report / "report.html").resolve()),
-            **{name: judged["test"][name] for name in ("map50", "map50_95", "precision", "recall", "f1")},
-            "latency_ms": bundle.manifest.metrics["latency"]["median_ms"],
-            **bundle.manifest.metrics["size"],
-            "synthetic": bundle.manifest.synthetic,
+            **results.pop(LOCAL),
+            "recipe": manifest.recipe,
+            "step": manifest.lineage["step"],
+            "report": str(page.resolve()),
+            **manifest.metrics["size"],
+            "synthetic": manifest.synthetic,
+            "profiles": results,
         },
     )

@@ -1,111 +1,147 @@
-"""Picks the winner on val, and seals its bundle with its thresholds, self-test, metrics and lineage."""
+"""Picks a winner on val for this machine and for each device profile, and gives it its lineage."""
 
+import csv
 import shutil
 import subprocess
-import tempfile
 from importlib.metadata import version as installed_version
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from pydantic_core import to_jsonable_python
 
 from espalier.console import console
-from espalier.data.dataset import Dataset
-from espalier.data.examples import Example
-from espalier.data.photo_store import PhotoStore
-from espalier.evaluation.leaderboard import Leaderboard, candidate_name, leaderboard_of
-from espalier.evaluation.settings import SelectSettings
+from espalier.evaluation.leaderboard import (
+    CHOICE_FILE,
+    PROFILE_FILE,
+    Leaderboard,
+    candidate_name,
+    leaderboard_of,
+    on_device,
+)
+from espalier.evaluation.selection import choose, front_of
+from espalier.evaluation.settings import Profile, SelectSettings
+from espalier.fingerprint import fingerprint
+from espalier.search.settings import BASELINE
+from espalier.section import Section
+from espalier.stages.course import SHORTLIST_FILE
 from espalier.stages.outcome import NoCandidateError
-from espalier.training.images import decode_images
-from espalier_edge.bundle import ONNX_FILE, SELF_TEST_FILE, Bundle, Manifest
+from espalier_edge.bundle import Bundle
 from espalier_edge.files import read_json, write_json
-from espalier_edge.photos import encode
-from espalier_edge.predictor import Predictor
+from espalier_edge.profiles import read_profile
 
-_LIBRARIES = ("espalier-vision", "torch", "ultralytics", "onnx", "onnxruntime")
+_LIBRARIES = ("espalier-vision", "torch", "ultralytics", "onnx", "onnxruntime", "openvino", "ncnn")
 _LICENCE = "AGPL-3.0-only"
+_MODEL_FOLDERS = ("trained", "teachers", "distilled", "pruned", "redistilled")
 
 
 def run(
     select: SelectSettings,
-    photos: Path,
-    train_set: Path,
+    latency_ms: float | None,
+    profiles: dict[str, Profile],
     version: Path,
-    trained: dict[str, Path],
-    distilled: dict[str, Path],
-    pruned: dict[str, Path],
-    redistilled: dict[str, Path],
-    exported: dict[str, Path],
-    latency: dict[str, Path],
-    scores: dict[str, Path],
+    device_profiles: Path,
+    shortlist: Path,
+    scored: dict[str, Path],
+    latency: Path,
     winner: Path,
-    **build_settings: Any,
+    **rest: Any,
 ) -> None:
-    leaderboard = leaderboard_of(exported, latency, scores)
-    standing, training = leaderboard[_choose(leaderboard, select.margin)], Dataset.load(train_set)
-    slot, (step, model) = standing["recipe"], standing["model"].split("/")
-    folders = {"trained": trained, "distilled": distilled, "pruned": pruned, "redistilled": redistilled}
-    made = folders[step][slot] / model
-    candidate = Bundle.open(exported[slot] / standing["step"])
-    for name, row in leaderboard.items():
-        if row.get("gain", 0) < 0:
-            console.print(
-                f"{name} is {-row['gain']:.3f} mAP50-95 worse on val than the step before, which stays a candidate."
-            )
+    """`rest` is each slot's model folders, and all the settings that shaped the models."""
+    models: dict[str, dict[str, Path]] = {name: rest.pop(name) for name in _MODEL_FOLDERS}
+    leaderboard = leaderboard_of(scored, latency)
+    _check(leaderboard)
+    lineage = {
+        "data": read_json(version / "version.json")["hash"],
+        "git_commit": _git_commit(),
+        "code": fingerprint("espalier.stages.train"),
+        "settings": _unlike_defaults(rest | {"select": select, "latency_ms": latency_ms}),
+        "libraries": {name: installed_version(name) for name in _LIBRARIES},
+        "licence": _LICENCE,
+    }
 
-    manifest = candidate.manifest.model_copy(
-        update={
-            "thresholds": standing["thresholds"],
-            "metrics": candidate.manifest.metrics | {"val": standing["val"], "latency": standing["latency"]},
-            "lineage": candidate.manifest.lineage
-            | {
-                "data": read_json(version / "version.json")["hash"],
-                "git_commit": _git_commit(),
-                "settings": to_jsonable_python(build_settings | {"select": select}),
-                "libraries": {name: installed_version(name) for name in _LIBRARIES},
-                "licence": _LICENCE,
-            },
-        }
-    )
-    _seal(winner / "bundle", manifest, candidate.read(ONNX_FILE), training.examples(PhotoStore(photos).read))
-    shutil.copytree(made / "checkpoint", winner / "checkpoint")
-    shutil.copytree(made / "curves" / "plots" / "metrics", winner / "curves")
-    shutil.copy(made / "trained_on.json", winner)
+    def made_in(row: dict[str, Any]) -> Path:
+        step, model = row["model"].split("/")
+        return models[step][row["recipe"]] / str(model)
+
+    def crown(row: dict[str, Any], folder: Path) -> None:
+        candidate = Bundle.open(scored[row["recipe"]] / row["step"])
+        facts = candidate.manifest
+        added = {"metrics": facts.metrics | {"latency": row["latency"]}, "lineage": facts.lineage | lineage}
+        Bundle.write(folder / "bundle", facts.model_copy(update=added), candidate.contents())
+        shutil.copytree(made_in(row) / "checkpoint", folder / "checkpoint")
+        shutil.copy(made_in(row) / "trained_on.json", folder)
+
+    def decide(rows: Leaderboard, limit_ms: float | None, folder: Path) -> dict[str, Any]:
+        name, reason = choose(rows, select, limit_ms)
+        crown(rows[name], folder)
+        write_json(
+            folder / CHOICE_FILE, {"name": name, "reason": reason, "limit_ms": limit_ms, "front": front_of(rows)}
+        )
+        return rows[name]
+
+    standing = decide(leaderboard, latency_ms, winner)
+    for name, profile in profiles.items():
+        rows = on_device(leaderboard, read_profile(device_profiles / name))
+        if unmeasured := [each for each in leaderboard if "latency" in leaderboard[each] and each not in rows]:
+            console.print(
+                f"{profile.file} has no figure for {', '.join(unmeasured)}. Measure outputs/candidates again."
+            )
+        if rows:
+            decide(rows, profile.latency_ms, winner / "profiles" / name)
+            shutil.copy(device_profiles / name, winner / "profiles" / name / PROFILE_FILE)
+    if "latency" in leaderboard.get(BASELINE, {}):
+        crown(leaderboard[BASELINE], winner / BASELINE)
+
+    shutil.copytree(made_in(standing) / "curves" / "plots" / "metrics", winner / "curves")
     write_json(winner / "leaderboard.json", leaderboard)
-    prefix = "synthetic_val" if manifest.synthetic else "val"
+    write_json(winner / "training.json", _training_record(models, shortlist))
+    prefix = "synthetic_val" if Bundle.open(winner / "bundle").manifest.synthetic else "val"
     write_json(
         winner / "metrics.json",
         {
-            "recipe": candidate_name(slot, standing["step"]),
+            "recipe": candidate_name(standing["title"], standing["step"]),
             **{f"{prefix}_{name}": round(standing["val"][name], 4) for name in ("map50", "map50_95")},
             "latency_ms": standing["latency"]["median_ms"],
         },
     )
 
 
-def _choose(leaderboard: Leaderboard, margin: float) -> str:
-    accuracy = {slot: row["val"]["map50_95"] for slot, row in leaderboard.items() if "failure" not in row}
-    if not accuracy:
+def _unlike_defaults(sections: dict[str, Any]) -> dict[str, Any]:
+    dumped = {
+        name: value.model_dump(mode="json", exclude_defaults=True) if isinstance(value, Section) else value
+        for name, value in sections.items()
+    }
+    return dict(to_jsonable_python({name: value for name, value in dumped.items() if value}))
+
+
+def _check(leaderboard: Leaderboard) -> None:
+    if all("failure" in row for row in leaderboard.values()):
         reasons = "\n".join(f"  {slot}: {row['failure']}" for slot, row in leaderboard.items())
         raise NoCandidateError(f"No recipe gave a model.\n{reasons}")
-    # A model and its distilled self are one graph, and only noise would tell their latencies apart.
-    best_of_graph = {}
-    for name in sorted(accuracy, key=accuracy.__getitem__):
-        best_of_graph[leaderboard[name]["recipe"], leaderboard[name]["size"]["params"]] = name
-    good_enough = [name for name in best_of_graph.values() if accuracy[name] >= max(accuracy.values()) - margin]
-    return min(good_enough, key=lambda name: leaderboard[name]["latency"]["median_ms"])
+    for name, row in leaderboard.items():
+        if row.get("gain", 0) < 0 and row["precision"] == "float32":
+            console.print(
+                f"{name} is {-row['gain']:.3f} mAP50-95 worse on val than the step before, which stays a candidate."
+            )
 
 
-def _seal(path: Path, manifest: Manifest, model: bytes, examples: list[Example]) -> None:
-    """The self-test photo is the network's view of a training photo with a usual number of objects."""
-    labelled = sorted((example for example in examples if len(example.xyxy)), key=lambda example: len(example.xyxy))
-    images = decode_images([labelled[len(labelled) // 2]], manifest.framing)
-    files = {ONNX_FILE: model, SELF_TEST_FILE: encode(images.read(np.diff(images.offsets).argmax())[0], "PNG")}
-    with tempfile.TemporaryDirectory() as scratch:
-        draft = Bundle.write(Path(scratch, "bundle"), manifest, files)
-        expected = Predictor(draft).predict(files[SELF_TEST_FILE]).detections
-    Bundle.write(path, manifest.model_copy(update={"self_test": expected}), files)
+def _training_record(models: dict[str, dict[str, Path]], shortlist: Path) -> dict[str, Any]:
+    """For the report: the screening, every model's curve, and the widths around each pruning."""
+    curves, channels = [], {}
+    for folders in models.values():
+        for slot, folder in folders.items():
+            for path in sorted(folder.glob("*/curves/plots/metrics/val/map50_95.tsv")):
+                rows = list(csv.DictReader(path.read_text().splitlines(), delimiter="\t"))
+                purpose = read_json(path.parents[4] / "checkpoint" / "training.json")["purpose"]
+                points = [(int(row["step"]), float(row["map50_95"])) for row in rows]
+                curves.append({"slot": slot, "purpose": purpose, "points": points})
+    for slot, folder in models["pruned"].items():
+        files = [each / "model" / "checkpoint" / "checkpoint.json" for each in (models["trained"][slot], folder)]
+        if files[1].exists():
+            layers = (read_json(path)["layers"].values() for path in files)
+            channels[slot] = [[layer["out"] for layer in own if "in" in layer] for own in layers]
+    screening = read_json(shortlist / SHORTLIST_FILE)["scores"] if (shortlist / SHORTLIST_FILE).exists() else {}
+    return {"screening": screening, "curves": curves, "channels": channels}
 
 
 def _git_commit() -> str | None:

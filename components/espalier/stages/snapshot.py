@@ -5,11 +5,19 @@ from pathlib import Path
 
 from espalier.data.settings import DataSettings
 from espalier.data.sources.opening import open_source
+from espalier.evaluation.settings import Profile
 from espalier.models.designs import Plugin
 from espalier.models.plugins import plugin_digest
 from espalier.recipes import Recipe
+from espalier.registry.registry import Registry
+from espalier.registry.settings import RegistrySettings
+from espalier.search.settings import CHAMPION
+from espalier.stages.course import WARM_START
+from espalier_edge.bundle import MANIFEST_FILE
 from espalier_edge.errors import InputError
 from espalier_edge.files import read_json, write_json
+from espalier_edge.profiles import read_profile
+from espalier_fleet.storage import S3_SCHEME, open_store
 
 
 def run(
@@ -17,18 +25,28 @@ def run(
     recipes: list[str],
     variants: dict[str, Recipe],
     weights: dict[str, str],
+    profiles: dict[str, Profile],
+    warm_start: str | None,
+    registry: RegistrySettings,
     source_digest: Path,
     outside: Path,
+    device_profiles: Path,
 ) -> None:
     write_json(source_digest / "digest.json", [open_source(location).digest() for location in data.sources])
     write_json(outside / "origins.json", weights)
     for name, path in weights.items():
+        copy_in(f"weights.{name}", path, outside / f"{name}.pt")
+    for name, profile in profiles.items():
+        copy_in(f"profiles.{name}.file", profile.file, device_profiles / name)
         try:
-            shutil.copyfile(Path(path).expanduser(), outside / f"{name}.pt")
-        except OSError as error:
+            read_profile(device_profiles / name)
+        except InputError as error:
             raise InputError(
-                f"weights.{name}: {path} cannot be read ({error.strerror}). Name a .pt file, or set it to null."
+                f"profiles.{name}.file: {profile.file} is not what `espalier-edge measure` writes."
             ) from error
+    write_json(device_profiles / "names.json", list(profiles))
+    if warm_start and CHAMPION in recipes:
+        _copy_champion(Registry(registry), warm_start, outside / WARM_START)
 
     used = {slot: recipe for slot, recipe in variants.items() if slot in recipes}
     designs = [design for recipe in used.values() for design in (recipe.detector, *recipe.teachers())]
@@ -38,6 +56,28 @@ def run(
         for name, step in recipe.distillations().items():
             if step.teacher_checkpoint:
                 _copy_teacher(f"variants.{slot}.{name}", Path(step.teacher_checkpoint), outside / f"{slot}.{name}")
+
+
+def copy_in(setting: str, location: str, target: Path) -> Path:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    if location.startswith(S3_SCHEME):
+        folder, _, name = location.rpartition("/")
+        open_store(folder, setting).download(name, target)
+        return target
+    try:
+        return shutil.copyfile(Path(location).expanduser(), target)
+    except OSError as error:
+        raise InputError(
+            f"{setting}: {location} cannot be read ({error.strerror}). Correct it, or set it to null."
+        ) from error
+
+
+def _copy_champion(registry: Registry, bundle: str, model: Path) -> None:
+    if not (version := registry.index().find(bundle)):
+        raise InputError(f"warm_start: the registry has no bundle {bundle}. Set it to null.")
+    shutil.copytree(registry.folder(version, "checkpoint") / "checkpoint", model / "checkpoint")
+    shutil.copy(registry.bundle(version).path / MANIFEST_FILE, model)
+    write_json(model / "trained_on.json", sorted(registry.photos(version)[0]))
 
 
 def _copy_teacher(setting: str, checkpoint: Path, model: Path) -> None:

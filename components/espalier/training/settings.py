@@ -18,6 +18,7 @@ class Rates(NamedTuple):
 
 
 _USUAL_RATES = {"adamw": Rates(0.002, 0.9, 0.025), "sgd": Rates(0.01, 0.937, 0.0005)}
+_OUR_RATE = 0.005
 
 
 Seed = Annotated[int, Field(ge=0, lt=2**32)]
@@ -33,7 +34,7 @@ class Regimen(Section):
     optimiser: Literal["adamw", "sgd"] | None = None
     """`adamw`, as if unset, or `sgd` with Nesterov momentum."""
     learning_rate: Annotated[float, Field(gt=0, le=1)] | None = None
-    """The peak rate, which warms up and then falls linearly to a hundredth. If unset: 0.002, or 0.01 for SGD."""
+    """The peak rate, which warms up and then falls linearly to a 100th. If unset: 0.002; ours 0.005; SGD 0.01."""
     momentum: Annotated[float, Field(gt=0, lt=1)] | None = None
     """If unset: 0.9, or 0.937 for SGD."""
     weight_decay: Share | None = None
@@ -76,6 +77,11 @@ class TrainSettings(Regimen):
         if self.optimiser and self.optimiser != (published.optimiser or "adamw"):
             published = published.model_copy(update=dict.fromkeys(Rates._fields))
         return self.model_copy(update=published.model_dump() | own)
+
+    def suited_to(self, family: str) -> Self:
+        """Our own small, plain networks learn best at a higher rate."""
+        usual = family != "espalier" or self.learning_rate or self.optimiser == "sgd"
+        return self if usual else self.model_copy(update={"learning_rate": _OUR_RATE})
 
     @property
     def rates(self) -> Rates:

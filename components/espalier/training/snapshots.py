@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 import shutil
 from pathlib import Path
 from typing import Any
@@ -11,7 +10,7 @@ from safetensors.torch import load, save
 from torch import Tensor, frombuffer, uint8
 
 from espalier.console import console
-from espalier_edge.files import atomically
+from espalier_edge.files import atomically, write_through
 
 # One more than the newest, in case that one is torn.
 _KEPT = 2
@@ -33,7 +32,7 @@ class Snapshots:
         data = save(packed | {_RECORD: frombuffer(bytearray(json.dumps(record).encode()), dtype=uint8)})
         try:
             with atomically(self._folder / f"{step:010}-{_digest(data)}.safetensors") as partial:
-                _write_through(partial, data)
+                write_through(partial, data)
         except OSError as error:
             console.print(f"No snapshot could be saved in {self._folder} ({error.strerror}). Training goes on.")
             return
@@ -59,10 +58,3 @@ class Snapshots:
 
 def _digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:16]
-
-
-def _write_through(path: Path, data: bytes) -> None:
-    with path.open("wb") as file:
-        file.write(data)
-        file.flush()
-        os.fsync(file.fileno())

@@ -4,7 +4,6 @@ import time
 from collections.abc import Sequence
 
 from espalier.data.examples import Example, spread
-from espalier.models.designs import Design
 from espalier.models.detector import Detector
 from espalier.training.device import Compute
 from espalier.training.images import decode_images
@@ -14,25 +13,27 @@ from espalier.training.trainer import Trainer
 from espalier_edge.views import Framing
 
 _PHOTOS = 64
+_SECONDS = 2.5
 # The first steps are slow: on a CPU while the heap grows, and on a card until each label length is captured.
-_WARM_UP_STEPS = {"cpu": 8, "cuda": 50}
+_WARM_UP_STEPS = {"cpu": 4, "cuda": 50}
 
 
 def step_seconds(
-    design: Design,
+    detector: Detector,
     framing: Framing,
     examples: Sequence[Example],
-    classes: int,
     settings: TrainSettings,
     augment: AugmentSettings,
 ) -> float:
     """Several processes are timed as one of them, with its part of the batch."""
-    detector, compute = Detector(design, classes), Compute.chosen_by(settings)
+    compute, settings = Compute.chosen_by(settings), settings.suited_to(detector.design.family)
     count = sum(len(framing.views(example.width, example.height)) for example in examples)
     batch = schedule_for(settings, [detector], (framing.width, framing.height), count, compute).batch
     alone = {"batch": batch // compute.processes, "processes": 1, "threads": compute.threads, "compile": False}
     endless = settings.model_copy(update=alone | {"steps": 10**7, "epochs": None})
-    return timed_step(Trainer([detector], decode_images(spread(examples, _PHOTOS), framing), endless, augment), 5)
+    return timed_step(
+        Trainer([detector], decode_images(spread(examples, _PHOTOS), framing), endless, augment), _SECONDS
+    )
 
 
 def timed_step(trainer: Trainer, seconds: float, warm_up: int | None = None) -> float:

@@ -41,7 +41,7 @@ class Trainer:
         length: float = 1,
     ) -> None:
         """`added_terms` go with the detectors, in order. `length` multiplies the steps that the settings ask for."""
-        self.settings = settings
+        self.settings = settings = settings.suited_to(detectors[0].design.family)
         self.compute = compute = Compute.chosen_by(settings)
         compute.claim()
         size, on_card = (images.width, images.height), compute.device.type == "cuda"

@@ -10,7 +10,9 @@ import typer
 from espalier_edge.errors import InputError
 
 if TYPE_CHECKING:
+    from espalier.registry.registry import Registry
     from espalier_pipelines.project import Project
+    from espalier_pipelines.settings import Settings
 
 DATA_HELP = "Labelled photos: a folder, a zip or an s3:// prefix. Several are merged."
 BUDGET_HELP = "How long the run may take, as in 90s, 15m or 1h30m."
@@ -31,28 +33,28 @@ ProjectFolder = Annotated[
 ProjectData = Annotated[list[str] | None, typer.Argument(help=f"{DATA_HELP} By default the project's.")]
 Budget = Annotated[str | None, typer.Option(help=BUDGET_HELP)]
 Recipes = Annotated[list[str] | None, typer.Option(metavar="NAME", help="A candidate. May be repeated.")]
-BundleFolder = Annotated[Path, typer.Argument(metavar="BUNDLE", help="The bundle's folder.")]
+Reason = Annotated[str, typer.Option(help="Kept in the history.")]
 
 
 def changes_from(project: Project | None, data: list[str] | None, assignments: list[str] | None) -> dict[str, Any]:
     """The settings that a command line changes. Its paths are relative to where it was typed, not to the project."""
     from espalier_pipelines.settings import parse_assignments
 
-    def portable(value: Any) -> Any:
-        if isinstance(value, dict):
-            return {key: portable(item) for key, item in value.items()}
-        if isinstance(value, list):
-            return [portable(item) for item in value]
-        return project.portable(value) if project and value and isinstance(value, str) else value
-
     changes = parse_assignments(assignments or [])
     if data:
         changes["data.source"] = data if len(data) > 1 else data[0]
-    paths = ("data.source", "weights", "registry.folder", "resume.folder")
-    return {
-        key: portable(value) if key.startswith(paths) or key.endswith(".teacher_checkpoint") else value
-        for key, value in changes.items()
-    }
+    return project.with_portable_paths(changes) if project else changes
+
+
+def registry_of(
+    folder: Path | None, assignments: list[str] | None = None, needs_project: bool = True
+) -> tuple[Registry, Settings]:
+    from espalier.registry.registry import Registry
+    from espalier_pipelines.project import Project
+
+    project = Project.at(folder).require() if needs_project else Project.at(folder)
+    settings = project.settings(changes_from(project, None, assignments))
+    return Registry(settings.registry.model_copy(update={"store": project.locate(settings.registry.store)})), settings
 
 
 def project_and_changes(
@@ -80,6 +82,8 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
 
 
 def _cell(value: object) -> str:
+    if value is None:
+        return ""
     if isinstance(value, float):
         return f"{value:.3f}"
     return f"{value:,}" if isinstance(value, int) else str(value)

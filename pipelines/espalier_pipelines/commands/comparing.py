@@ -69,7 +69,7 @@ def _table(
     budget: str | None,
     assignments: list[str] | None,
 ) -> dict[str, Any]:
-    from espalier_pipelines.budget import parse_duration
+    from espalier_edge.durations import parse_duration
     from espalier_pipelines.comparing import ablation_rows, compare, recipe_rows
 
     project, changes = project_and_changes(folder, data, assignments)

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from espalier_edge.errors import BAD_INPUT_STATUS, InputError
+from espalier_edge.options import BundleFolder
 from espalier_pipelines.commands.common import (
     DATA_HELP,
     AsJson,
     Assignments,
-    BundleFolder,
     ProjectFolder,
     changes_from,
     print_json,

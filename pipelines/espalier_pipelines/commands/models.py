@@ -1,14 +1,17 @@
 """Commands on detectors and bundles."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
 from espalier_edge.errors import BAD_INPUT_STATUS, InputError
-from espalier_pipelines.commands.common import AsJson, Assignments, BundleFolder, changes_from, print_json, print_table
+from espalier_edge.options import BundleFolder, Runtime
+from espalier_pipelines.commands.common import AsJson, Assignments, changes_from, print_json, print_table
 
 _PUBLISHED_INPUT = 640
+
+weights = typer.Typer(help="Pretrained weights.", no_args_is_help=True)
 
 
 def models(
@@ -36,9 +39,10 @@ def models(
 
 def predict(
     bundle: BundleFolder,
-    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Photos, or folders of them.")],
+    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Photos, folders of them, or videos.")],
     conf: Annotated[float | None, typer.Option(min=0, max=1, help="Replaces the bundle's thresholds.")] = None,
     draw: Annotated[Path | None, typer.Option(metavar="DIR", help="Save each photo with its boxes here.")] = None,
+    runtime: Runtime = None,
     as_json: AsJson = False,
 ) -> None:
     """Find objects in photos. One that cannot be read is reported, the rest are done, and the status is 2."""
@@ -47,15 +51,15 @@ def predict(
     from espalier_pipelines.predicting import predict_files
 
     replies, failures = [], 0
-    for path, outcome in predict_files(Bundle.open(bundle), paths, conf, draw):
+    for item, outcome in predict_files(Bundle.open(bundle), paths, conf, draw, runtime):
         if isinstance(outcome, str):
-            console.print(f"Error: {path} was skipped: {outcome}")
+            console.print(f"Error: {item} was skipped: {outcome}")
             failures += 1
         elif as_json:
-            replies.append({"file": str(path), **outcome.model_dump()})
+            replies.append(item.identity() | outcome.model_dump())
         else:
             counts = ", ".join(f"{count} {label}" for label, count in outcome.counts.items() if count)
-            print(f"{path}: {counts or 'nothing'}{' (at the detection cap)' * outcome.capped}")
+            print(f"{item}: {counts or 'nothing'}{' (at the detection cap)' * outcome.capped}")
     if as_json:
         print_json(replies)
     if failures:
@@ -65,35 +69,39 @@ def predict(
 def evaluate(
     bundle: BundleFolder,
     data: Annotated[str, typer.Argument(help="Labelled photos. All are scored, whatever their split.")],
+    runtime: Annotated[Literal["onnxruntime", "openvino", "ncnn"], typer.Option()] = "onnxruntime",
     assignments: Assignments = None,
     as_json: AsJson = False,
 ) -> None:
     """Score a bundle on labelled photos, matching classes by name."""
-    from espalier.console import console
-    from espalier.data.findings import stop_on_errors, summarise
-    from espalier.data.reading import read_sources
-    from espalier.data.sources.opening import open_source
-    from espalier.evaluation.scoring import score
-    from espalier_edge.bundle import Bundle
-    from espalier_pipelines.settings import from_changes
+    from espalier_pipelines.api import evaluate
 
-    model = Bundle.open(bundle)
-    settings = from_changes(changes_from(None, [data], assignments))
-    reading = read_sources([open_source(data)], settings.data)
-    stop_on_errors(reading.findings)
-    if reading.findings:
-        console.print(summarise(reading.findings))
-    dataset = reading.dataset
-    if not set(dataset.classes) & set(model.manifest.classes):
-        raise InputError(
-            f"{data} has the classes {dataset.classes}, and {bundle} knows {model.manifest.classes}. "
-            "Match their names with -S data.classes.OLD=NEW."
-        )
-    scores = score(model, dataset.examples(reading.read_photo), dataset.classes)
+    scores = evaluate(bundle, data, changes_from(None, None, assignments), runtime)
     if as_json:
-        print_json({"images": len(dataset.images), "synthetic": dataset.synthetic, **scores})
+        print_json(scores)
         return
-    columns = ["precision", "recall", "f1", "map50", "map50_95"]
-    print(f"{len(dataset.images):,} {'synthetic ' * dataset.synthetic}photos")
+    columns = [
+        "precision",
+        "recall",
+        "f1",
+        "map50",
+        "map50_95",
+        "count_error",
+        "missed",
+        "false_alarms",
+        "false_rejects",
+    ]
+    print(f"{scores['images']:,} {'synthetic ' * scores['synthetic']}photos")
     rows = [*scores["classes"].items(), ("(mean)", scores)]
-    print_table(["class", *columns], ([name, *(row[column] for column in columns)] for name, row in rows))
+    print_table(["class", *columns], ([name, *(row.get(column) for column in columns)] for name, row in rows))
+
+
+@weights.command()
+def fetch(
+    name: Annotated[str, typer.Argument(help="yolo11n or yolo26n.")],
+    url: Annotated[str | None, typer.Option(help="A mirror's copy of the file.")] = None,
+) -> None:
+    """Download stock pretrained weights, and check them. The search's baseline then starts from them, and teaches."""
+    from espalier.models.weights import fetch
+
+    print(fetch(name, url))

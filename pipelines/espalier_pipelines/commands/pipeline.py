@@ -24,11 +24,11 @@ from espalier_pipelines.commands.common import (
 
 def demo(
     project: Annotated[Path | None, typer.Option(metavar="DIR", help="By default a new temporary folder.")] = None,
-    budget: Annotated[str, typer.Option(help=BUDGET_HELP)] = "4m",
+    budget: Annotated[str, typer.Option(help=BUDGET_HELP)] = "3m",
     as_json: AsJson = False,
 ) -> None:
-    """Run the whole pipeline on generated photos, then serve the model and send it a photo."""
-    from espalier_pipelines.budget import parse_duration
+    """Run the whole pipeline on generated photos, then roll the model out to three devices on this machine."""
+    from espalier_edge.durations import parse_duration
     from espalier_pipelines.demo import demo
     from espalier_pipelines.project import Project
 
@@ -36,6 +36,7 @@ def demo(
     summary = demo(Project.at(project or Path(tempfile.mkdtemp(prefix="espalier-demo-"))), seconds)
     _print_summary(summary, as_json)
     if not as_json:
+        print(f"Fleet:   {', '.join(f'{name} runs {model}' for name, model in summary['fleet'].items())}")
         print(f"Served:  counted {summary['served_counts']} in a new photo that holds {summary['true_counts']}")
         print(f"Picture: {summary['picture']}")
 
@@ -67,7 +68,7 @@ def run(
     as_json: AsJson = False,
 ) -> None:
     """Check the data, train, choose a winner, judge it and register it. Makes the project if need be."""
-    from espalier_pipelines.budget import parse_duration
+    from espalier_edge.durations import parse_duration
     from espalier_pipelines.running import run
 
     place, changes = project_and_changes(project, data, assignments)
@@ -82,7 +83,7 @@ def report(project: ProjectFolder = None, as_json: AsJson = False) -> None:
     from espalier_pipelines.project import Project
 
     folder = Project.at(project).require().folder
-    summary = folder / location("report") / "summary.json"
+    summary = folder / location("summary") / "summary.json"
     if not summary.exists():
         raise InputError(f"No run has finished in {folder}. Start one with `espalier run`.")
     _print_summary(read_json(summary), as_json)
@@ -101,6 +102,8 @@ def gc(
 
 
 def _print_summary(summary: dict[str, Any], as_json: bool) -> None:
+    from espalier_edge.latency import where_measured
+
     if as_json:
         print_json(summary)
         return
@@ -108,7 +111,13 @@ def _print_summary(summary: dict[str, Any], as_json: bool) -> None:
     print(
         f"Winner:  {summary['recipe']} as {summary['step']}, version {summary['version']}: "
         f"mAP50 {summary['map50']:.3f} and mAP50-95 {summary['map50_95']:.3f} "
-        f"on {'synthetic ' * summary['synthetic']}test photos, {summary['latency_ms']:.1f} ms a photo"
+        f"on {'synthetic ' * summary['synthetic']}test photos, {summary['latency_ms']:.1f} ms a photo "
+        f"({where_measured(summary['measured_on'])})"
     )
+    for name, own in summary["profiles"].items():
+        print(f"On {name}: version {own['version']}, {own['latency_ms']:.1f} ms; {own['verdict']}. {own['reason']}")
+    for own in (summary, *summary["profiles"].values()):
+        if own["rollout"]:
+            print(f"Rollout: {own['rollout']}, of version {own['version']}; `espalier fleet status` follows it")
     print(f"Bundle:  {summary['bundle']}")
     print(f"Report:  {summary['report']}")

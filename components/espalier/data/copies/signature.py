@@ -12,7 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from espalier_edge.photos import Pixels
-from espalier_edge.views import Floats, resize
+from espalier_edge.resizing import resize
+from espalier_edge.views import Floats
 
 WORKING_SIDE = 256
 THUMBNAIL_SIDE = 128

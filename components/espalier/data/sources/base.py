@@ -88,6 +88,10 @@ class Source(ABC):
             whole.update(f"{name}\0{content}\0".encode())
         return whole.hexdigest()
 
+    def listing_digest(self) -> str:
+        """Like `digest`, by the cheapest means that the source has."""
+        return self.digest()
+
     def _check_size(self, name: str, size: int) -> None:
         if size > MAX_FILE_BYTES:
             raise InputError(f"{self.describe(name)} is over {MAX_FILE_BYTES:,} bytes. Split it or remove it.")

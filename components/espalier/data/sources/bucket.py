@@ -12,10 +12,7 @@ from espalier.data.sources.base import Source, is_litter
 from espalier.parallel import thread_map
 from espalier_edge.errors import InputError
 from espalier_edge.files import atomically
-
-S3_SCHEME = "s3://"
-
-_DOWNLOADS_AT_ONCE = 16
+from espalier_fleet.storage import S3_ADVICE, S3_CONNECTIONS, S3_SCHEME, s3_client
 
 
 class Bucket(Source):
@@ -28,11 +25,7 @@ class Bucket(Source):
 
     @cached_property
     def _client(self) -> Any:
-        import boto3  # slow to import, and most data is local
-        from botocore.config import Config
-
-        config = Config(max_pool_connections=_DOWNLOADS_AT_ONCE, connect_timeout=10, retries={"max_attempts": 2})
-        return boto3.client("s3", config=config)
+        return s3_client()
 
     def _list(self) -> Iterator[str]:
         with self._explained(""):
@@ -45,9 +38,14 @@ class Bucket(Source):
                         self._objects[name] = entry
                         yield name
 
+    def listing_digest(self) -> str:
+        """Changes whenever an object does, and downloads nothing."""
+        listing = [(name, self._objects[name]["ETag"]) for name in self.names]
+        return hashlib.sha256(repr(listing).encode()).hexdigest()
+
     @cached_property
     def _files(self) -> dict[str, Path]:
-        return dict(zip(self.names, thread_map(self._fetch, self.names, _DOWNLOADS_AT_ONCE), strict=True))
+        return dict(zip(self.names, thread_map(self._fetch, self.names, S3_CONNECTIONS), strict=True))
 
     def _fetch(self, name: str) -> Path:
         entry = self._objects[name]
@@ -75,7 +73,4 @@ class Bucket(Source):
         try:
             yield
         except (BotoCoreError, ClientError) as error:
-            raise InputError(
-                f"{self.describe(name)} cannot be read ({error}). Check the bucket's name, your AWS credentials "
-                "and, for a store other than Amazon's, AWS_ENDPOINT_URL."
-            ) from error
+            raise InputError(f"data.source: {self.describe(name)} cannot be read ({error}). {S3_ADVICE}") from error

@@ -4,9 +4,10 @@ from pathlib import Path
 
 from espalier.data.sources.archive import Archive
 from espalier.data.sources.base import Source
-from espalier.data.sources.bucket import S3_SCHEME, Bucket
+from espalier.data.sources.bucket import Bucket
 from espalier.data.sources.folder import Folder
 from espalier_edge.errors import InputError
+from espalier_fleet.storage import S3_SCHEME
 
 
 def open_source(location: str) -> Source:

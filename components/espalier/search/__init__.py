@@ -1,0 +1,1 @@
+"""Fits our own detector to the data and to a measured latency."""

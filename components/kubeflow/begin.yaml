@@ -1,0 +1,289 @@
+# PIPELINE DEFINITION
+# Name: begin-stage
+# Inputs:
+#    afresh: bool
+#    augment: str
+#    budget: str
+#    checks: str
+#    cluster: str
+#    compress: str
+#    data: str
+#    fleet: str
+#    gate: str
+#    int8: str
+#    latency_ms: str
+#    model: str
+#    profiles: str
+#    recipes: str
+#    registry: str
+#    report: str
+#    resume: str
+#    runtimes: str
+#    search: str
+#    select: str
+#    split: str
+#    store: str
+#    thresholds: str
+#    train: str
+#    variants: str
+#    warm_start: str
+#    weights: str
+# Outputs:
+#    champion: str
+#    changed: str
+#    code: str
+#    record: str
+components:
+  comp-begin-stage:
+    executorLabel: exec-begin-stage
+    inputDefinitions:
+      parameters:
+        afresh:
+          parameterType: BOOLEAN
+        augment:
+          parameterType: STRING
+        budget:
+          parameterType: STRING
+        checks:
+          parameterType: STRING
+        cluster:
+          parameterType: STRING
+        compress:
+          parameterType: STRING
+        data:
+          parameterType: STRING
+        fleet:
+          parameterType: STRING
+        gate:
+          parameterType: STRING
+        int8:
+          parameterType: STRING
+        latency_ms:
+          parameterType: STRING
+        model:
+          parameterType: STRING
+        profiles:
+          parameterType: STRING
+        recipes:
+          parameterType: STRING
+        registry:
+          parameterType: STRING
+        report:
+          parameterType: STRING
+        resume:
+          parameterType: STRING
+        runtimes:
+          parameterType: STRING
+        search:
+          parameterType: STRING
+        select:
+          parameterType: STRING
+        split:
+          parameterType: STRING
+        store:
+          parameterType: STRING
+        thresholds:
+          parameterType: STRING
+        train:
+          parameterType: STRING
+        variants:
+          parameterType: STRING
+        warm_start:
+          parameterType: STRING
+        weights:
+          parameterType: STRING
+    outputDefinitions:
+      parameters:
+        champion:
+          parameterType: STRING
+        changed:
+          parameterType: STRING
+        code:
+          parameterType: STRING
+        record:
+          parameterType: STRING
+deploymentSpec:
+  executors:
+    exec-begin-stage:
+      container:
+        args:
+        - --executor_input
+        - '{{$}}'
+        - --function_to_execute
+        - begin_stage
+        command:
+        - sh
+        - -ec
+        - 'program_path=$(mktemp -d)
+
+
+          printf "%s" "$0" > "$program_path/ephemeral_component.py"
+
+          _KFP_RUNTIME=true python3 -m kfp.dsl.executor_main                         --component_module_path                         "$program_path/ephemeral_component.py"                         "$@"
+
+          '
+        - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
+          \ *\n\ndef begin_stage(store: str, afresh: bool, data: str, split: str,\
+          \ checks: str, variants: str, recipes: str, latency_ms: str, profiles: str,\
+          \ search: str, budget: str, warm_start: str, weights: str, model: str, augment:\
+          \ str, train: str, compress: str, resume: str, runtimes: str, int8: str,\
+          \ thresholds: str, select: str, gate: str, registry: str, report: str, fleet:\
+          \ str, cluster: str, changed: OutputPath(str), code: OutputPath(str), record:\
+          \ OutputPath(str), champion: OutputPath(str)):\n    arguments = dict(locals())\n\
+          \    from espalier_pipelines.cluster.pods import run_step\n    run_step('begin',\
+          \ arguments)\n\n"
+        image: espalier:0.1.0
+pipelineInfo:
+  name: begin-stage
+root:
+  dag:
+    outputs:
+      parameters:
+        champion:
+          valueFromParameter:
+            outputParameterKey: champion
+            producerSubtask: begin-stage
+        changed:
+          valueFromParameter:
+            outputParameterKey: changed
+            producerSubtask: begin-stage
+        code:
+          valueFromParameter:
+            outputParameterKey: code
+            producerSubtask: begin-stage
+        record:
+          valueFromParameter:
+            outputParameterKey: record
+            producerSubtask: begin-stage
+    tasks:
+      begin-stage:
+        cachingOptions:
+          enableCache: true
+        componentRef:
+          name: comp-begin-stage
+        inputs:
+          parameters:
+            afresh:
+              componentInputParameter: afresh
+            augment:
+              componentInputParameter: augment
+            budget:
+              componentInputParameter: budget
+            checks:
+              componentInputParameter: checks
+            cluster:
+              componentInputParameter: cluster
+            compress:
+              componentInputParameter: compress
+            data:
+              componentInputParameter: data
+            fleet:
+              componentInputParameter: fleet
+            gate:
+              componentInputParameter: gate
+            int8:
+              componentInputParameter: int8
+            latency_ms:
+              componentInputParameter: latency_ms
+            model:
+              componentInputParameter: model
+            profiles:
+              componentInputParameter: profiles
+            recipes:
+              componentInputParameter: recipes
+            registry:
+              componentInputParameter: registry
+            report:
+              componentInputParameter: report
+            resume:
+              componentInputParameter: resume
+            runtimes:
+              componentInputParameter: runtimes
+            search:
+              componentInputParameter: search
+            select:
+              componentInputParameter: select
+            split:
+              componentInputParameter: split
+            store:
+              componentInputParameter: store
+            thresholds:
+              componentInputParameter: thresholds
+            train:
+              componentInputParameter: train
+            variants:
+              componentInputParameter: variants
+            warm_start:
+              componentInputParameter: warm_start
+            weights:
+              componentInputParameter: weights
+        taskInfo:
+          name: begin-stage
+  inputDefinitions:
+    parameters:
+      afresh:
+        parameterType: BOOLEAN
+      augment:
+        parameterType: STRING
+      budget:
+        parameterType: STRING
+      checks:
+        parameterType: STRING
+      cluster:
+        parameterType: STRING
+      compress:
+        parameterType: STRING
+      data:
+        parameterType: STRING
+      fleet:
+        parameterType: STRING
+      gate:
+        parameterType: STRING
+      int8:
+        parameterType: STRING
+      latency_ms:
+        parameterType: STRING
+      model:
+        parameterType: STRING
+      profiles:
+        parameterType: STRING
+      recipes:
+        parameterType: STRING
+      registry:
+        parameterType: STRING
+      report:
+        parameterType: STRING
+      resume:
+        parameterType: STRING
+      runtimes:
+        parameterType: STRING
+      search:
+        parameterType: STRING
+      select:
+        parameterType: STRING
+      split:
+        parameterType: STRING
+      store:
+        parameterType: STRING
+      thresholds:
+        parameterType: STRING
+      train:
+        parameterType: STRING
+      variants:
+        parameterType: STRING
+      warm_start:
+        parameterType: STRING
+      weights:
+        parameterType: STRING
+  outputDefinitions:
+    parameters:
+      champion:
+        parameterType: STRING
+      changed:
+        parameterType: STRING
+      code:
+        parameterType: STRING
+      record:
+        parameterType: STRING
+schemaVersion: 2.1.0
+sdkVersion: kfp-2.18.2

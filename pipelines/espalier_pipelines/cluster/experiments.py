@@ -1,0 +1,66 @@
+"""Brings a cluster's run back as a DVC experiment on the project's latest commit."""
+
+import contextlib
+import os
+import subprocess
+import tempfile
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from espalier_edge.errors import InputError
+from espalier_edge.files import write_text
+from espalier_pipelines import dvc_pipeline
+from espalier_pipelines.cluster.transport import Transport
+from espalier_pipelines.dvc_driver import dvc
+from espalier_pipelines.dvc_stage import write_fingerprints
+from espalier_pipelines.settings import PARAMS_FILE, Settings, as_yaml, document_of
+
+TOKEN_VARIABLE = "ESPALIER_GIT_TOKEN"
+
+_SETTING = "cluster.git_remote"
+# git asks this for a password, so the token is in no address, file or argument.
+_HELPER = f'!f() {{ echo username=espalier; echo "password=${TOKEN_VARIABLE}"; }}; f'
+
+
+def check_remote(remote: str) -> None:
+    with _cloned(remote):
+        config = Path(".dvc/config")
+        if not (config.exists() and "remote =" in config.read_text()):
+            raise InputError(
+                f"{_SETTING}: {remote} has no default DVC remote. In the project, run `dvc remote add -d NAME "
+                "s3://BUCKET/dvc`, then commit and push."
+            )
+
+
+def push_experiment(settings: Settings, name: str, built: Mapping[str, str], transport: Transport) -> None:
+    """`built` has each output's digest, by its path in a project."""
+    assert settings.cluster.git_remote
+    with _cloned(settings.cluster.git_remote):
+        write_text(Path(dvc_pipeline.DVC_FILE), dvc_pipeline.render())
+        write_text(Path(PARAMS_FILE), as_yaml(document_of(settings)))
+        write_fingerprints()
+        for path, digest in built.items():
+            transport.fetch(digest, Path(path))
+        dvc(Path(), "exp", "save", "--name", name, "--include-untracked", "dvc.lock")
+        # The files go first, so that no clone sees an experiment without them.
+        dvc(Path(), "push")
+        refs = _git("for-each-ref", "--format=%(refname)", f"refs/exps/*/*/{name}").split()
+        _git("push", "--force", "origin", *refs)
+
+
+@contextlib.contextmanager
+def _cloned(remote: str) -> Iterator[None]:
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        _git("clone", "--quiet", "--depth=1", "--", remote, ".")
+        _git("config", "user.name", "Espalier")
+        _git("config", "user.email", "espalier@localhost")
+        yield
+
+
+def _git(*arguments: str) -> str:
+    command = ["git", "-c", f"credential.helper={_HELPER}", *arguments]
+    environment = os.environ | {"GIT_TERMINAL_PROMPT": "0"}
+    done = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
+    if done.returncode:
+        raise InputError(f"{_SETTING}: git failed. Check the address and {TOKEN_VARIABLE}.\n{done.stderr}")
+    return done.stdout

@@ -1,0 +1,138 @@
+"""How long a training step takes on this machine: measured once, and kept in the project."""
+
+import json
+import shutil
+import subprocess
+import time
+from collections.abc import Callable
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from espalier.console import console
+from espalier.models.designs import DESIGNS, Design
+from espalier.search.settings import BASELINE, SEARCH_SLOTS
+from espalier.stages.course import WARM_START, Course
+from espalier.stages.outcome import failure_in, was_skipped
+from espalier_edge.files import read_json, read_versioned, write_json
+from espalier_edge.hardware import processor_name, usable_cores
+from espalier_edge.views import Framing
+from espalier_pipelines.dvc_driver import dvc
+from espalier_pipelines.graph import location
+from espalier_pipelines.settings import Settings
+
+FORMAT = 1
+TIMINGS_FILE = Path("timings.json")
+
+
+class Timings:
+    """Of the project that is the working directory. The stages that a timing needs are run only if it is missing."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings, self._started, self._built = settings, time.perf_counter(), set[str]()
+        empty = {"format": FORMAT, "step_seconds": {}, "data_seconds": {}, "baseline_steps": {}}
+        self._stored: dict[str, Any] = empty | (read_versioned(TIMINGS_FILE, FORMAT) if TIMINGS_FILE.exists() else {})
+
+    def data_seconds(self) -> float:
+        """What came before the first training, the first time."""
+        spent = round(time.perf_counter() - self._started, 1)
+        return self._remembered("data_seconds", self._settings.data.sources, lambda: spent)
+
+    def proposals(self) -> list[str]:
+        return list(self._proposals)
+
+    def of_proposal(self, name: str) -> float:
+        proposal = self._proposals[name]
+        return self._step(proposal.design, proposal.framing.model_dump(), lambda: proposal.framing)
+
+    def of_baseline(self) -> float:
+        from espalier.models.framing import framing_for
+
+        model = self._settings.model
+        return self._step(
+            DESIGNS[self._settings.search.baseline], model.model_dump(), lambda: framing_for(model, self._examples)
+        )
+
+    def of_champion(self) -> float:
+        start = location("outside") / WARM_START
+        manifest = read_json(start / "bundle.json")
+        return self._step(start / "checkpoint", manifest["graph"], lambda: Framing.model_validate(manifest["framing"]))
+
+    def of_recipe(self, slot: str, design: Design) -> float:
+        def framing() -> Framing:
+            if set(SEARCH_SLOTS) & set(self._settings.recipes):  # planning would set off the search, unbudgeted
+                from espalier.models.framing import framing_for
+
+                return framing_for(
+                    self._settings.model, self._examples, 64 if getattr(design, "pyramid", "") == "p6" else 32
+                )
+            self._build("plan")
+            if failure := failure_in(location("train_course", slot)):
+                raise SystemExit(f"{slot} cannot be timed; {failure}")
+            return Course.load(location("train_course", slot)).spec.framing
+
+        return self._step(design, self._settings.model.model_dump(), framing)
+
+    def kept_baseline(self, affordable: int, growth: float) -> dict[str, int]:
+        """Its steps stay for this data version, so it is not trained again, unless far more are to be had."""
+        version = read_json(location("version") / "version.json")["hash"]
+        known = self._stored["baseline_steps"]
+        if affordable >= growth * known.get(version, 0):
+            known[version] = affordable
+            write_json(TIMINGS_FILE, self._stored)
+        return {BASELINE: known[version]} if known[version] else {}
+
+    @cached_property
+    def _proposals(self) -> dict[str, Any]:
+        from espalier.search.proposals import load_proposals
+
+        self._build("propose")
+        return {} if was_skipped(location("proposals")) else load_proposals(location("proposals"))
+
+    @cached_property
+    def _examples(self) -> Any:
+        from espalier.data.dataset import Dataset
+        from espalier.data.photo_store import PhotoStore
+
+        self._build("propose")
+        dataset = Dataset.load(location("train_set"))
+        self._classes = len(dataset.classes)
+        return dataset.examples(PhotoStore(location("photos")).read)
+
+    def _step(self, design: Design | Path, input_key: object, framing: Callable[[], Framing]) -> float:
+        def measure() -> float:
+            from espalier.models.checkpoint import Checkpoint
+            from espalier.models.detector import Detector
+            from espalier.training.timing import step_seconds
+
+            shape, examples, settings = framing(), self._examples, self._settings
+            detector = Checkpoint.load(design).detector if isinstance(design, Path) else Detector(design, self._classes)
+            console.print(f"Timing a step of {detector.design.title} at {shape.width}x{shape.height}, once")
+            return round(step_seconds(detector, shape, examples, settings.train, settings.augment), 5)
+
+        named = (
+            None if isinstance(design, Path) else design.model_dump(exclude_defaults=True) | {"family": design.family}
+        )
+        return self._remembered("step_seconds", [named, input_key, *self._conditions], measure)
+
+    @cached_property
+    def _conditions(self) -> list[object]:
+        """All else that sets a step's cost, found without the seconds that importing torch takes."""
+        train = self._settings.train
+        hardware: list[object] = [processor_name(), train.threads or usable_cores(), train.device, train.precision]
+        if shutil.which("nvidia-smi"):
+            query = ["nvidia-smi", "--query-gpu=name", "--format=csv,noheader"]
+            hardware += subprocess.run(query, capture_output=True, text=True, check=False).stdout.splitlines()
+        return [*hardware, train.processes, train.capture, train.batch, *self._settings.data.sources]
+
+    def _remembered(self, kind: str, key: object, measure: Callable[[], float]) -> float:
+        known = self._stored[kind]
+        if (text := json.dumps(key)) not in known:
+            known[text] = measure()
+            write_json(TIMINGS_FILE, self._stored)
+        return float(known[text])
+
+    def _build(self, target: str) -> None:
+        if not self._built & {target, "plan"}:
+            dvc(Path(), "repro", "augment", target)
+            self._built.add(target)

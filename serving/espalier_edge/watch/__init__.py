@@ -1,0 +1,1 @@
+"""Watching a line or a tray: frames in, counts and events out."""
