@@ -1,13 +1,16 @@
+import contextlib
 import json
 import os
 import shutil
 
+import boto3
 import pytest
 from hypothesis import settings
 
 from espalier.data.synthetic import write_scenes
 from espalier_edge.bundle import Bundle
-from helpers import QUICK, SHARED_DATA, espalier
+from helpers import QUICK, SHARED_DATA, SMALL, espalier
+from servers import eventually, free_port, http, program, running
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("seeded")
@@ -29,6 +32,7 @@ def _isolated_user(tmp_path_factory):
     os.environ.update(
         XDG_CACHE_HOME=str(home / "cache"),
         XDG_CONFIG_HOME=str(home / "config"),
+        XDG_DATA_HOME=str(home / "share"),
         DVC_SITE_CACHE_DIR=str(home / "dvc"),
         GIT_CONFIG_GLOBAL=str(home / "gitconfig"),
         AWS_EC2_METADATA_DISABLED="true",
@@ -48,7 +52,7 @@ def trained(tmp_path_factory, scenes):
     """A project after one real run, long enough to learn. Tests that change it take `project` instead."""
     folder = tmp_path_factory.mktemp("trained")
     shutil.copytree(scenes, folder / "data" / "raw")
-    done = espalier("run", "--project", folder, "--json", *QUICK, "-S", "train.steps=400", "-S", "model.size=160")
+    done = espalier("run", "--project", folder, "--json", *QUICK, *SMALL, "-S", "train.steps=400")
     assert "leaked" not in done.stderr  # what native libraries print when a process ends untidily
     return folder, json.loads(done.stdout)
 
@@ -68,3 +72,46 @@ def real_data():
     if not SHARED_DATA.is_dir():
         pytest.skip("set ESPALIER_TEST_DATA to the folder of the public data sets")
     return SHARED_DATA
+
+
+@pytest.fixture(scope="session")
+def float_bundle(trained):
+    return Bundle.open(trained[0] / "outputs" / "candidates" / "espalier")
+
+
+@pytest.fixture
+def s3(tmp_path_factory, monkeypatch):
+    """A client of a real MinIO that has the bucket `plant`. `start` brings its `server` back."""
+    address, folder = f"127.0.0.1:{free_port()}", tmp_path_factory.mktemp("s3")
+    for name, value in {
+        "AWS_ENDPOINT_URL": f"http://{address}",
+        "AWS_DEFAULT_REGION": "us-east-1",
+        **dict.fromkeys(("AWS_ACCESS_KEY_ID", "MINIO_ROOT_USER"), "test-key"),
+        **dict.fromkeys(("AWS_SECRET_ACCESS_KEY", "MINIO_ROOT_PASSWORD"), "test-secret"),
+        **dict.fromkeys(("MINIO_UPDATE", "MINIO_BROWSER"), "off"),
+    }.items():
+        monkeypatch.setenv(name, value)
+    with contextlib.ExitStack() as stack:
+        client = boto3.Session().client("s3")
+
+        def start():
+            client.server = stack.enter_context(running(program("minio"), "server", "--address", address, folder))
+            eventually(lambda: http().get(f"http://{address}/minio/health/cluster").is_success)
+
+        client.start = start
+        start()
+        client.create_bucket(Bucket="plant")
+        yield client
+
+
+@pytest.fixture
+def page():
+    """A tab of a real browser, in which no script may fail or open a dialog."""
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        tab, troubles = playwright.chromium.launch(executable_path=program("chromium")).new_page(), []
+        tab.on("pageerror", lambda error: troubles.append(error))
+        tab.on("dialog", lambda dialog: (troubles.append(dialog.message), dialog.dismiss()))
+        yield tab
+    assert not troubles

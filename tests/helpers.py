@@ -11,24 +11,35 @@ from PIL import Image
 from espalier.data.reading import read_sources
 from espalier.data.settings import DataSettings
 from espalier.data.sources.opening import open_source
+from espalier_edge.bundle import Bundle
 
 CHECKOUT = Path(__file__).parents[1]
 SHARED_DATA = Path(os.environ.get("ESPALIER_TEST_DATA", CHECKOUT.parent / "shared" / "data"))
 QUICK = ("-S", "train.batch=8", "-S", "train.device=cpu")
+LEAN = (*QUICK, "-S", "runtimes=[]", "-S", "int8.enabled=false", "-S", "report.heatmaps=false")
+SMALL = (
+    *("-S", "recipes=[espalier]", "-S", "model.size=160"),
+    *("-S", "variants.espalier.detector={width: 24, depth: 1, strides: [8], coarsest: 16}"),
+)
 
 
 def activated():
     return os.environ | {"PATH": os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])}
 
 
-def command(*arguments, cwd=None, status=0):
-    done = subprocess.run(list(map(str, arguments)), cwd=cwd, env=activated(), capture_output=True, text=True)
+def command(*arguments, cwd=None, status=0, feed=None):
+    done = subprocess.run(list(map(str, arguments)), cwd=cwd, env=activated(), capture_output=True, input=feed)
+    done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
     assert done.returncode == status, done.stdout + done.stderr
     return done
 
 
 def espalier(*arguments, **options):
     return command("espalier", *arguments, **options)
+
+
+def altered(bundle, folder, files=None, **changes):
+    return Bundle.write(folder / "altered", bundle.manifest.model_copy(update=changes), files or bundle.contents())
 
 
 def texture(seed, width=96, height=64):

@@ -4,7 +4,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from torchvision.ops import batched_nms
 
+from espalier.data.examples import Example
+from espalier.models.settings import ModelSettings
+from espalier.models.spec import spec_for
 from espalier_edge.boxes import Detections
+from espalier_edge.bundle import Manifest
 from espalier_edge.detections import collect, suppress
 from espalier_edge.photos import Photo
 from espalier_edge.views import Framing
@@ -24,7 +28,7 @@ def test_a_box_and_its_pixels_land_in_the_same_place(width, height):
     np.testing.assert_allclose(view.to_photo(view.to_input(box)), box, atol=0.05)
 
 
-@given(st.integers(0, 10**6), st.integers(0, 200))
+@given(st.integers(0, 10**6), st.integers(0, 700))
 def test_suppression_agrees_with_torchvision(seed, count):
     random = np.random.default_rng(seed)
     corners = random.uniform(0, 60, (count, 2))
@@ -41,3 +45,13 @@ def test_each_class_has_its_threshold_and_the_cap_is_announced():
     roomy, tight = collect(*arguments, cap=3), collect(*arguments, cap=2)
     assert (roomy.class_ids.tolist(), roomy.capped) == ([0, 1, 1], False)
     assert (tight.xyxy[:, 0].tolist(), tight.capped) == ([0, 20], True)
+
+
+def test_classes_exclude_each_other_unless_the_labels_show_them_together():
+    fruit, blemish, classes = (0, 0, 50, 50), (10, 10, 20, 20), ["sound", "bruised", "ripe"]
+    labelled = Example(bytes, 128, 96, np.array([fruit, fruit], np.float32), np.array([0, 2]))
+    spec = spec_for("test", FRAMING, ModelSettings(), [labelled], classes)
+    rivalry = Manifest(classes=classes, thresholds=[0] * 3, **spec.model_dump()).rivalry()
+    boxes, scores = np.array([fruit, fruit, fruit, blemish], np.float32), np.array([0.9, 0.8, 0.7, 0.6], np.float32)
+    settled = suppress(Detections(boxes, scores, np.array([0, 1, 2, 1])), 0.6, rivalry)
+    assert settled.scores.tolist() == scores[[0, 2, 3]].tolist()

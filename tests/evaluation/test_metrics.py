@@ -5,6 +5,8 @@ from pycocotools.cocoeval import COCOeval
 
 from espalier.data.examples import Example
 from espalier.evaluation.metrics import SIZES, Matches
+from espalier.evaluation.settings import ThresholdSettings
+from espalier.evaluation.thresholds import fit_thresholds
 from espalier_edge.boxes import Detections
 
 CLASSES = ["a", "b", "c", "unlabelled"]
@@ -62,7 +64,7 @@ def pycocotools_precision(examples, found):
 @pytest.mark.parametrize(("seed", "most_boxes"), [(0, 12), (1, 30), (2, 400)])
 def test_average_precision_agrees_with_pycocotools(seed, most_boxes):
     examples, found = noisy_case(seed, most_boxes)
-    summary, expected = Matches(examples, found, CLASSES).summary([0.5] * 4), pycocotools_precision(examples, found)
+    summary, expected = Matches(examples, found, CLASSES).summary(found), pycocotools_precision(examples, found)
 
     parts = [(summary, expected[..., 0])]
     parts += [(summary["classes"][name], expected[:, :, n, 0]) for n, name in enumerate(CLASSES[:3])]
@@ -78,12 +80,33 @@ def test_precision_recall_and_the_best_threshold():
     # Two hits, a repeat of one, a miss below the threshold, and a hit below it.
     found = detections([boxes[0], boxes[1], boxes[1], (0, 50, 9, 59), boxes[2]], [0.9, 0.8, 0.7, 0.4, 0.3], [0] * 5)
     matches = Matches([example(boxes, [0] * 4)], [found], ["a"])
-    summary = matches.summary([0.5])
+    summary = matches.summary([found[:3]])
     assert (summary["precision"], summary["recall"], summary["f1"]) == pytest.approx((2 / 3, 2 / 4, 4 / 7))
-    assert matches.summary([matches.best_threshold()])["f1"] == pytest.approx(2 / 3)
+    for settings, recall, f1 in [
+        ({"recall": 0.5}, 2 / 4, 2 / 3),
+        ({"class_recall": {"a": 0.9}}, 3 / 4, 2 / 3),
+        ({}, 3 / 4, 2 / 3),
+    ]:
+        threshold = fit_thresholds(matches, ThresholdSettings(**settings))["a"]
+        fitted = matches.summary([found[found.scores >= np.float32(threshold)]])
+        assert fitted["f1"] == pytest.approx(f1)
+        assert not settings or fitted["recall"] == recall
+
+
+def test_what_an_inspector_counts():
+    box, other = (0, 0, 10, 10), (50, 50, 60, 60)
+    examples = [example([box, other], [0, 0]), example([], []), example([], []), example([box], [0])]
+    found = [
+        detections([box], [0.9], [0]),
+        detections([box], [0.8], [0]),
+        detections([], [], []),
+        detections([box], [0.7], [0]),
+    ]
+    row = Matches(examples, found, ["a"]).summary(found)["classes"]["a"]
+    assert [row[key] for key in ("missed", "false_alarms", "false_rejects", "count_error")] == [1, 1, 0.5, 0.5]
 
 
 def test_a_model_that_finds_nothing_scores_zero():
-    summary = Matches([example([(0, 0, 9, 9)], [0])], [detections([], [], [])], ["a"]).summary([0.5])
+    summary = Matches([example([(0, 0, 9, 9)], [0])], [detections([], [], [])], ["a"]).summary([detections([], [], [])])
     assert [summary[name] for name in ("map50", "map50_95", "precision", "recall", "f1")] == [0] * 5
     assert summary["sizes"]["large"] == {"map50": None, "map50_95": None}

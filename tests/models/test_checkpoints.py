@@ -9,7 +9,7 @@ from ultralytics.nn.tasks import DetectionModel
 from espalier.models.checkpoint import Checkpoint
 from espalier.models.designs import DESIGNS
 from espalier.models.detector import Decoded, Detector
-from espalier.models.export import ParityError, check_parity, to_onnx
+from espalier.models.export import ExportError, check_parity, to_onnx
 from espalier.models.pretrained import WeightsError, from_ultralytics
 from espalier_edge.errors import InputError
 from helpers import texture
@@ -38,9 +38,9 @@ def test_decoding_agrees_with_ultralytics(name):
 def test_the_export_matches_torch_and_another_models_does_not(name):
     detector, other = settled(Detector(name, 3)), settled(Detector(name, 3))
     inputs = [texture(0), texture(1)]
-    assert check_parity(detector, to_onnx(detector, 96, 64), inputs)["boxes"] < 0.05
-    with pytest.raises(ParityError):
-        check_parity(detector, to_onnx(other, 96, 64), inputs)
+    assert check_parity(detector, {"model.onnx": to_onnx(detector, 96, 64)}, inputs)["boxes"] < 0.05
+    with pytest.raises(ExportError):
+        check_parity(detector, {"model.onnx": to_onnx(other, 96, 64)}, inputs)
 
 
 @STOCK

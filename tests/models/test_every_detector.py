@@ -1,3 +1,4 @@
+import contextlib
 import copy
 
 import pytest
@@ -10,7 +11,7 @@ from espalier.models.checkpoint import Checkpoint, widths_of
 from espalier.models.counting import flops_of
 from espalier.models.designs import DESIGNS, Apple, Gc
 from espalier.models.detector import Decoded, Detector
-from espalier.models.export import check_parity, to_onnx
+from espalier.models.export import ExportError, check_parity, to_ncnn, to_onnx
 from espalier.training.images import decode_images
 from espalier.training.settings import AugmentSettings, TrainSettings
 from espalier.training.trainer import Trainer
@@ -19,6 +20,7 @@ from helpers import read, texture
 from networks import pictures, settled
 
 WIDTH, HEIGHT = 128, 64
+NOT_IN_NCNN = ()
 EVERY = DESIGNS | {
     "apple-p6": Apple(pyramid="p6"),
     "apple-deformable": Apple(deformable=True),
@@ -64,5 +66,8 @@ def test_step_fold_prune_save_reload_distil_and_export(design, images, tmp_path)
     every_loss = Distillation(bckd=1, l1=1, l2=1, cwd=1, mimic=1)
     distilled = settled(stepped(reloaded, images, Distiller(reloaded, Detector(design, 3), every_loss)))
     assert widths_of(distilled) == widths_of(pruned)
-    gaps = check_parity(distilled, to_onnx(distilled, WIDTH, HEIGHT), [texture(0, WIDTH, HEIGHT)])
-    assert gaps["boxes"] < 0.05
+    files, photos = {"model.onnx": to_onnx(distilled, WIDTH, HEIGHT)}, [texture(0, WIDTH, HEIGHT)]
+    for runtime in ("onnxruntime", "openvino"):
+        assert check_parity(distilled, files, photos, runtime)["boxes"] < 0.05
+    with pytest.raises(ExportError) if design.family in NOT_IN_NCNN else contextlib.nullcontext():
+        check_parity(distilled, to_ncnn(files["model.onnx"], WIDTH, HEIGHT), photos, "ncnn")

@@ -9,7 +9,7 @@ from espalier_edge.files import read_json
 from espalier_pipelines.execution import execute, project_folders
 from espalier_pipelines.graph import STAGES, location
 from espalier_pipelines.settings import Settings
-from helpers import espalier, write_files
+from helpers import LEAN, espalier, write_files
 
 
 def refusal(*arguments):
@@ -26,7 +26,7 @@ def test_mistakes_seen_at_once_leave_no_project(scenes, tmp_path):
     assert "nowhere does not exist" in refusal(tmp_path / "nowhere", *project)
     assert "empty holds no photos" in refusal(tmp_path / "empty", *project)
     assert "train.batch = 'many'" in refusal(scenes, *project, "-S", "train.batch=many")
-    assert "choose from adl, shrimp" in refusal(scenes, *project, "--recipe", "yolo3")
+    assert "choose from espalier, adl" in refusal(scenes, *project, "--recipe", "yolo3")
     assert "--budget" in refusal(scenes, *project, "--budget", "15")
     assert "espalier run DATA" in refusal(*project)
     assert "inside the data" in refusal(scenes, "--project", scenes / "project")
@@ -56,7 +56,7 @@ def test_bad_data_stops_the_run_and_names_the_file(scenes, tmp_path):
 
 
 def test_bad_starting_weights_are_named(project, tmp_path):
-    weights = ("--project", project, "-S", f"weights.yolo11n={tmp_path / 'mine.pt'}")
+    weights = ("--project", project, "--recipe", "yolo11n", "-S", f"weights.yolo11n={tmp_path / 'mine.pt'}")
     assert "mine.pt cannot be read" in refusal(*weights)
     (tmp_path / "mine.pt").write_text("not a model")
     assert "mine.pt cannot be used" in refusal(*weights)
@@ -71,16 +71,19 @@ def test_a_failed_slot_does_not_sink_the_others(project, monkeypatch):
         execute(STAGES["select"], settings, project_folders(STAGES["select"], settings.recipes))
 
     monkeypatch.setattr(fitting, "fit", run_out_of_memory)
-    both = Settings(recipes=["yolo11n", "yolo26n"])
+    both = Settings(recipes=["espalier", "yolo26n"])
     with contextlib.chdir(project):
         for stage in (stage for stage in STAGES.values() if stage.per_slot):
             execute(stage, both, project_folders(stage, both.recipes, "yolo26n"), "yolo26n")
         select(both)
-        assert read_json(location("winner") / "metrics.json")["recipe"] == "yolo11n"
+        assert (
+            read_json(location("winner") / "metrics.json")["recipe"]
+            == read_json(project / "outputs/winner/choice.json")["name"]
+        )
         assert read_json(location("winner") / "leaderboard.json")["yolo26n"]["failure"] == "train failed: no room"
         with pytest.raises(NoCandidateError, match="yolo26n: train failed"):
             select(Settings(recipes=["yolo26n"]))
 
     # The cause has passed, and the next run tries the slot again.
-    log = espalier("run", "--project", project, "--recipe", "yolo26n", "-S", "train.steps=10").stderr
+    log = espalier("run", "--project", project, "--recipe", "yolo26n", *LEAN, "-S", "train.steps=10").stderr
     assert log.count("Training yolo26n") == 1

@@ -36,7 +36,7 @@ def test_the_build_half_sees_neither_test_nor_the_registry():
 def test_a_fingerprint_covers_a_stages_own_code_and_no_more():
     train, ingest = reachable_from("espalier.stages.train"), reachable_from("espalier.stages.ingest")
     assert {"espalier.training.assigner", "espalier_edge.photos"} <= train
-    assert not {"espalier_edge.server", "espalier.data.readers.yolo"} & train
+    assert not {"espalier_edge.server.app", "espalier.data.readers.yolo"} & train
     assert "espalier.data.readers.yolo" in ingest
     assert "espalier.training.assigner" not in ingest
 

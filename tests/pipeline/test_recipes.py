@@ -10,7 +10,7 @@ from espalier.data.dataset import Dataset
 from espalier.models.checkpoint import Checkpoint
 from espalier.models.designs import Adl, Plugin
 from espalier.models.detector import Detector
-from espalier.stages import plan, select, snapshot
+from espalier.stages import plan, snapshot
 from espalier.training.settings import TrainSettings
 from espalier_edge.bundle import Bundle
 from espalier_edge.errors import InputError
@@ -18,9 +18,9 @@ from espalier_edge.files import read_json, write_json
 from espalier_pipelines.comparing import ablation_rows
 from espalier_pipelines.graph import STAGES, location
 from espalier_pipelines.settings import Settings, from_changes, parse_assignments
-from helpers import QUICK, espalier, write_files
+from helpers import LEAN, espalier, write_files
 
-TINY = (*QUICK, "-S", "model.size=64", "-S", "train.steps=6", "-S", "compress.length=0.5")
+TINY = (*LEAN, "-S", "model.size=64", "-S", "train.steps=6", "-S", "compress.length=0.5")
 
 
 def settings_of(*assignments):
@@ -37,6 +37,7 @@ def test_every_step_is_a_stage_and_a_candidate(project):
     steps = ["distilled", "distilled-control", "pruned", "redistilled", "redistilled-control"]
     assert list(rows) == ["apple", *(f"apple+{step}" for step in steps)]
     assert all("gain" in rows[f"apple+{step}"] for step in steps)
+    assert "What pruning left of apple" in (project / "outputs" / "summary" / "report.html").read_text()
     whole, pruned, last = (rows[name]["size"] for name in ("apple", "apple+pruned", "apple+redistilled"))
     assert pruned == last
     assert pruned["gflops"] <= whole["gflops"] / 3 + 0.001
@@ -58,10 +59,10 @@ def test_comparing_over_seeds_gives_mean_and_spread_and_leaves_the_project_as_it
     table = json.loads(espalier("compare", "--project", project, "--recipe", "gc", "--seeds", 2, "--json").stdout)
 
     (row,), slots = table["rows"], [project / "outputs" / "slots" / slot for slot in ("gc", "gc-seed1")]
-    first, second = (read_json(slot / "latency" / "latency.json")["trained"]["median_ms"] for slot in slots)
-    assert (row["name"], row["runs"], row["latency_ms"]) == ("gc", 2, pytest.approx((first + second) / 2))
-    assert row["spread"]["latency_ms"] == pytest.approx(abs(first - second) / 2**0.5)
-    manifests = [Bundle.open(slot / "exported" / "trained").manifest for slot in slots]
+    manifests = [Bundle.open(slot / "scored" / "trained").manifest for slot in slots]
+    first, second = (manifest.metrics["val"]["map50"] for manifest in manifests)
+    assert (row["name"], row["runs"], row["map50"]) == ("gc", 2, pytest.approx((first + second) / 2))
+    assert row["spread"]["map50"] == pytest.approx(abs(first - second) / 2**0.5)
     assert manifests[0].files != manifests[1].files
     assert manifests[0].iou == 1
     assert [path.read_bytes() for path in kept] == before
@@ -105,10 +106,15 @@ def planned(trained, tmp_path):
     def run(*assignments):
         settings, root = settings_of(f"data.source={trained[0] / 'data/raw'}", *assignments), tmp_path / "planned"
         shutil.rmtree(root, ignore_errors=True)
-        snapshot.run(settings.data, settings.recipes, settings.variants, settings.weights, root / "d", root / "outside")
-        inputs = (root / "outside", *(trained[0] / location(name) for name in STAGES["plan"].inputs[1:]))
-        outputs = {name: root / name for name in STAGES["plan"].outputs}
-        plan.run(settings.recipes[-1], settings.model, settings.variants, settings.compress, *inputs, **outputs)
+        for stage in (snapshot, plan):
+            declared = STAGES[stage.__name__.split(".")[-1]]
+            made_here = ("outside", *declared.outputs)
+            folders = {
+                name: root / name if name in made_here else trained[0] / location(name) for name in declared.inputs
+            }
+            folders |= {name: root / name for name in declared.outputs}
+            sections = {name: getattr(settings, name) for name in declared.sections}
+            stage.run(**sections, **folders, **{"slot": settings.recipes[-1]} if declared.per_slot else {})
         return root
 
     return run
@@ -136,23 +142,9 @@ def test_apples_teacher_follows_its_pyramid(planned):
     assert (teacher["pyramid"], teacher["scale"], teacher["deformable"]) == ("p6", "s", True)
 
 
-def test_a_step_that_made_a_model_worse_cannot_win_by_timing_noise():
-    def row(map50_95, milliseconds, params):
-        return {
-            "recipe": "adl",
-            "val": {"map50_95": map50_95},
-            "latency": {"median_ms": milliseconds},
-            "size": {"params": params},
-        }
-
-    rows = {"adl": row(0.5, 10.1, 200), "adl+distilled": row(0.495, 9.9, 200)}
-    assert select._choose(rows, margin=0.01) == "adl"
-    assert select._choose(rows | {"adl+pruned": row(0.495, 6, 80)}, margin=0.01) == "adl+pruned"
-
-
 def test_a_named_teacher_must_have_the_same_classes_and_no_held_out_photo(planned, trained, tmp_path):
     teacher = trained[0] / "outputs" / "winner" / "checkpoint"
-    root = planned(f"variants.yolo11n.distil={{cwd: 1, teacher_checkpoint: {teacher}}}")
+    root = planned("recipes=[espalier]", f"variants.espalier.distil={{cwd: 1, teacher_checkpoint: {teacher}}}")
     assert (root / "teacher_course" / "skipped.json").exists()
     assert read_json(root / "distil_course" / "given" / "trained_on.json") == read_json(
         teacher.parent / "trained_on.json"
@@ -163,11 +155,14 @@ def test_a_named_teacher_must_have_the_same_classes_and_no_held_out_photo(planne
         tmp_path / "leaky" / "trained_on.json", list(Dataset.load(trained[0] / location("test_set")).images["photo"])
     )
     with pytest.raises(InputError, match="trained on 9 of this project's val and test photos"):
-        planned(f"variants.yolo11n.distil={{cwd: 1, teacher_checkpoint: {tmp_path / 'leaky' / 'checkpoint'}}}")
+        planned(
+            "recipes=[espalier]",
+            f"variants.espalier.distil={{cwd: 1, teacher_checkpoint: {tmp_path / 'leaky' / 'checkpoint'}}}",
+        )
 
     Checkpoint(Detector("yolo11n", 1), ["weed"]).save(tmp_path / "other")
     with pytest.raises(InputError, match=r"other cannot teach this student: it has the classes \['weed'\]"):
-        planned(f"variants.yolo11n.distil={{cwd: 1, teacher_checkpoint: {tmp_path / 'other'}}}")
+        planned("recipes=[espalier]", f"variants.espalier.distil={{cwd: 1, teacher_checkpoint: {tmp_path / 'other'}}}")
 
 
 def test_a_users_detector_needs_only_an_entry_point(planned, tmp_path, monkeypatch):

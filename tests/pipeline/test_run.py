@@ -9,9 +9,9 @@ import pytest
 from espalier.data.dataset import Dataset
 from espalier_edge.bundle import Bundle
 from espalier_pipelines.settings import read_document
-from helpers import CHECKOUT, QUICK, activated, command, espalier, write_files
+from helpers import CHECKOUT, LEAN, SMALL, activated, command, espalier, write_files
 
-TINY = (*QUICK, "-S", "model.size=64", "-S", "train.steps=4")
+TINY = (*LEAN, *SMALL, "-S", "model.size=64", "-S", "train.steps=4")
 
 
 def run(project, *arguments):
@@ -76,11 +76,12 @@ def test_a_changed_label_reruns_what_depends_on_it(project, bundle):
 
 def test_dvc_by_hand_leaves_the_registry_alone(project):
     registry = contents(project / "registry")
-    assert "'train@yolo11n' didn't change" in command("dvc", "repro", cwd=project).stdout
-    command("dvc", "exp", "run", "-n", "brief", "-S", "train.steps=3", cwd=project)
+    assert "'train@espalier' didn't change" in command("dvc", "repro", cwd=project).stdout
+    command("dvc", "exp", "run", "-n", "brief", "-S", "train.steps=3", "-S", "+int8.enabled=false", cwd=project)
     table = command("dvc", "exp", "show", "--csv", cwd=project).stdout
     assert "brief" in table
     assert "synthetic_val_map50_95" in table
+    assert table.splitlines()[0].count(",") < 30
     assert "map50.tsv" in command("dvc", "plots", "show", "--json", cwd=project).stdout
     assert contents(project / "registry") == registry
     assert "train.batch" in command("dvc", "exp", "run", "-S", "train.batch=0", cwd=project, status=255).stderr
@@ -92,7 +93,8 @@ def test_the_checkout_is_a_project(scenes, tmp_path):
     for git in (["init"], ["add", "."], ["commit", "-m", "Checkout"]):
         command("git", *git, cwd=tmp_path)
     shutil.copytree(scenes, tmp_path / "data" / "raw")
-    command("dvc", "exp", "run", *TINY, cwd=tmp_path)
+    options = ("recipes=[yolo11n]", "model.size=64", "train.steps=4", "runtimes=[]")
+    command("dvc", "exp", "run", *(word for option in options for word in ("-S", option)), cwd=tmp_path)
     assert Bundle.open(tmp_path / "outputs" / "winner" / "bundle").manifest.classes == ["pellet", "shell", "stone"]
     assert not (tmp_path / "registry").exists()
 
@@ -112,7 +114,7 @@ def test_an_interrupted_run_keeps_its_finished_stages(scenes, tmp_path):
     assert process.returncode == 1
     assert "Finished stages are kept" in log
     assert "Traceback" not in log
-    assert {"ingest", "split", "validate", "plan@yolo11n"} <= read_document(tmp_path / "dvc.lock")["stages"].keys()
+    assert {"ingest", "split", "validate", "plan@espalier"} <= read_document(tmp_path / "dvc.lock")["stages"].keys()
 
     _, log = run(tmp_path, "-S", "train.steps=2")
     assert "Training" in log
@@ -120,11 +122,9 @@ def test_an_interrupted_run_keeps_its_finished_stages(scenes, tmp_path):
     assert contents(scenes) == before
 
 
-def test_the_demo_serves_a_model_and_its_budget_is_pinned(tmp_path):
+def test_the_demo_updates_a_fleet_and_its_budget_is_pinned(tmp_path):
     summary = json.loads(espalier("demo", "--project", tmp_path, "--budget", "10s", "--json").stdout)
     assert summary["synthetic"]
+    assert list(summary["fleet"].values()) == ["version 1"] * 3
     assert summary["served_counts"].keys() == summary["true_counts"].keys()
-    assert read_document(tmp_path / "params.yaml")["train"]["steps"] > 0
-    again, log = run(tmp_path, "--budget", "10s")
-    assert "Training" not in log
-    assert again["bundle"] == summary["bundle"]
+    assert read_document(tmp_path / "params.yaml")["budget"]["steps"]

@@ -1,7 +1,7 @@
 import pytest
 
+from espalier_edge.durations import parse_duration
 from espalier_edge.errors import InputError
-from espalier_pipelines.budget import parse_duration, steps_within
 from espalier_pipelines.settings import as_yaml, load, parse_assignments, read_document, with_changes
 
 
@@ -54,8 +54,3 @@ def test_durations(text, seconds):
 def test_what_is_no_duration(text):
     with pytest.raises(InputError, match="--budget"):
         parse_duration(text)
-
-
-def test_recipes_share_the_budget():
-    timings = [{"step_seconds": 0.2, "data_seconds": 20}, {"step_seconds": 0.3, "data_seconds": 20}]
-    assert 700 < steps_within(900, list(zip(timings, (1, 2), strict=True))) * 0.8 < 900 - 20

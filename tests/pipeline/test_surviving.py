@@ -17,10 +17,10 @@ from espalier.training.settings import AugmentSettings, ResumeSettings, TrainSet
 from espalier_edge.bundle import Bundle
 from espalier_pipelines.execution import project_folders
 from espalier_pipelines.graph import STAGES
-from helpers import QUICK, activated, command, espalier
+from helpers import LEAN, activated, command, espalier
 
-SHORT = (*QUICK, "-S", "model.size=64", "-S", "train.steps=120", "-S", "resume.seconds=0.5")
-WEIGHTS = "outputs/slots/yolo11n/trained/model/checkpoint/weights.safetensors"
+SHORT = (*LEAN, "-S", "model.size=64", "-S", "train.steps=200", "-S", "resume.seconds=0.5")
+WEIGHTS = "outputs/slots/espalier/trained/model/checkpoint/weights.safetensors"
 
 
 def kill_once_it_has_a_snapshot(project, *arguments):
@@ -43,14 +43,14 @@ def test_a_run_killed_under_dvc_ends_with_the_unbroken_runs_weights(project, tmp
     lock.write_text(re.sub(r'"pid": \d+', f'"pid": {os.getpid()}', lock.read_text()))
     assert "Resuming from step" in espalier("run", "--project", project).stderr
     assert (project / WEIGHTS).read_bytes() == (unbroken / WEIGHTS).read_bytes()
-    curve = "outputs/slots/yolo11n/trained/model/curves/plots/metrics/train/box_loss.tsv"
+    curve = "outputs/slots/espalier/trained/model/curves/plots/metrics/train/box_loss.tsv"
     assert (project / curve).read_text() == (unbroken / curve).read_text()
     assert not list(project.glob("outputs/resume/*"))
 
 
 def train_stage(project, attempt, folders=None, **settings):
     """As a pod would run it: with new output folders each time, and only the snapshots' volume kept."""
-    inputs = {name: project / path for name, path in project_folders(STAGES["train"], [], "yolo11n").items()}
+    inputs = {name: project / path for name, path in project_folders(STAGES["train"], [], "espalier").items()}
     outputs = {name: project / attempt / name for name in STAGES["train"].outputs}
     resume = ResumeSettings(folder=str(project / "volume"), seconds=0)
     chosen = TrainSettings(**{"batch": 8, "steps": 3, "device": "cpu"} | settings)
@@ -104,8 +104,8 @@ def test_gc_frees_what_is_old_and_keeps_what_the_champion_needs(project, trained
 
 @pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGTERM])
 def test_two_processes_end_with_their_stage_and_resume(project, number):
-    espalier("init", project, *SHORT, "-S", "train.processes=2", "-S", "train.threads=1", "-S", "train.steps=60")
-    stage = ["espalier", "stage", "train", "yolo11n"]
+    espalier("init", project, *SHORT, "-S", "train.processes=2", "-S", "train.threads=1", "-S", "train.steps=120")
+    stage = ["espalier", "stage", "train", "espalier"]
     process = psutil.Popen(stage, cwd=project, env=activated())
     while not list(project.glob("outputs/resume/*/*.safetensors")):
         assert process.poll() is None

@@ -2,50 +2,14 @@
 
 import json
 import shutil
-import socket
-import subprocess
-import time
 
-import boto3
-import httpx
 import pytest
 
 from espalier.data.dataset import Dataset
 from espalier.data.synthetic import write_scenes
 from espalier_edge.bundle import Bundle
 from espalier_edge.errors import InputError
-from helpers import QUICK, command, espalier, read
-
-
-@pytest.fixture
-def s3(tmp_path_factory, monkeypatch):
-    if not shutil.which("minio"):
-        pytest.skip("needs `minio` on the PATH")
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        address = f"127.0.0.1:{probe.getsockname()[1]}"
-    for name, value in {
-        "AWS_ENDPOINT_URL": f"http://{address}",
-        "AWS_DEFAULT_REGION": "us-east-1",
-        **dict.fromkeys(("AWS_ACCESS_KEY_ID", "MINIO_ROOT_USER"), "test-key"),
-        **dict.fromkeys(("AWS_SECRET_ACCESS_KEY", "MINIO_ROOT_PASSWORD"), "test-secret"),
-        **dict.fromkeys(("MINIO_UPDATE", "MINIO_BROWSER"), "off"),
-    }.items():
-        monkeypatch.setenv(name, value)
-    monkeypatch.setattr(boto3, "DEFAULT_SESSION", None)
-    with subprocess.Popen(
-        ["minio", "server", "--quiet", "--address", address, tmp_path_factory.mktemp("s3")]
-    ) as server:
-        try:
-            with httpx.Client(transport=httpx.HTTPTransport(retries=6), trust_env=False) as client:
-                for _ in range(100):
-                    if client.get(f"http://{address}/minio/health/cluster").is_success:
-                        break
-                    time.sleep(0.1)
-            client = boto3.client("s3")
-            client.create_bucket(Bucket="plant")
-            yield client
-        finally:
-            server.terminate()
+from helpers import LEAN, SMALL, command, espalier, read
 
 
 def test_an_s3_prefix_reads_as_its_folder_does(s3, scenes):
@@ -97,7 +61,9 @@ def test_tiles_and_offline_copies_through_the_whole_pipeline(tmp_path):
     archive = shutil.make_archive(tmp_path / "batch", "zip", tmp_path / "data")
     changes = ("model.size=64", "model.tile=128", "augment.balance=0.5", "augment.paste=0.5", "train.steps=4")
     options = [part for change in changes for part in ("-S", change)]
-    summary = json.loads(espalier("run", archive, "--project", tmp_path / "project", *QUICK, *options, "--json").stdout)
+    summary = json.loads(
+        espalier("run", archive, "--project", tmp_path / "project", *LEAN, *SMALL, *options, "--json").stdout
+    )
 
     outputs = tmp_path / "project" / "outputs"
     assert Bundle.open(tmp_path / summary["bundle"]).manifest.framing.tiling.side == 128

@@ -87,7 +87,8 @@ def side_distances(box_logits: Tensor) -> Tensor:
     if bins == 1:
         return box_logits
     shares = box_logits.reshape(box_logits.shape[0], 4, bins, -1).softmax(2)
-    return (shares * torch.arange(bins, device=shares.device, dtype=shares.dtype)[:, None]).sum(2)
+    # A mean of scaled values, because pnnx converts a sum wrongly.
+    return (shares * torch.arange(0, bins * bins, bins, device=shares.device, dtype=shares.dtype)[:, None]).mean(2)
 
 
 def boxes_around(xy: Tensor, distances: Tensor) -> Tensor:

@@ -121,7 +121,8 @@ def looking_alike(glimpses: Pixels) -> Iterator[LookAlike]:
     """Pairs that look the same as a whole, the most alike first: this finds photos too plain to have landmarks."""
     if len(glimpses) < 2:
         return
-    unit = glimpses - glimpses.mean(axis=(1, 2), keepdims=True, dtype=np.float32)
+    unit = glimpses.astype(np.float32)
+    unit -= unit.mean(axis=(1, 2), keepdims=True)
     unit /= np.linalg.norm(unit, axis=(1, 2), keepdims=True) + 1e-3
     pairs = _nearest(unit)
     likeness = np.concatenate(
