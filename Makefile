@@ -3,7 +3,7 @@ PYTHON ?= python$(PYTHON_VERSION)
 BIN := .venv/bin
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: setup demo test lint format generated lock test-install
+.PHONY: setup demo test lint format generated lock test-install images test-images
 
 setup: .venv/.installed
 
@@ -39,7 +39,26 @@ generated: setup
 test-install: setup
 	bash tests/install.sh
 
+BUILDAH ?= buildah
+BASE ?= python:$(PYTHON_VERSION)-slim-bookworm
+TORCH ?= cpu
+VERSION := 0.1.0
+
+# BUILD_OPTIONS go to both builds, as in `--platform linux/arm64` or `--build-arg EXTRAS=video`.
+images:
+	$(BUILDAH) bud $(BUILD_OPTIONS) --build-arg BASE=$(BASE) --build-arg TORCH=$(TORCH) \
+		--tag espalier:$(VERSION) --file components/Dockerfile .
+	$(BUILDAH) bud $(BUILD_OPTIONS) --build-arg BASE=$(BASE) --tag espalier-edge:$(VERSION) serving
+
+# Runs a stage in the one image, and serves a photo from the other.
+test-images: setup images
+	$(BIN)/python tests/images.py "$(BUILDAH)" espalier:$(VERSION) espalier-edge:$(VERSION)
+
+COMPILE = uv pip compile --universal --python-version $(PYTHON_VERSION) --no-emit-package opencv-python \
+	--no-header --no-annotate --quiet
+
 # Needs uv. Keeps the present pins where it can; pass UPGRADE=--upgrade to move them.
 lock:
-	uv pip compile pyproject.toml --extra dev --universal --python-version $(PYTHON_VERSION) $(UPGRADE) \
-		--no-emit-package opencv-python --no-header --no-annotate --quiet -o requirements.lock
+	$(COMPILE) pyproject.toml --extra dev $(UPGRADE) -o requirements.lock
+	$(COMPILE) pyproject.toml --extra headless --constraint requirements.lock -o components/requirements.lock
+	$(COMPILE) serving/pyproject.toml --all-extras --constraint requirements.lock -o serving/requirements.lock

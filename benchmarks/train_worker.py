@@ -2,7 +2,6 @@
 
 import itertools
 import json
-import os
 import sys
 import time
 from pathlib import Path
@@ -16,8 +15,8 @@ from espalier.data.sources.opening import open_source
 from espalier.models.designs import DESIGNS
 from espalier.models.spec import Spec, detection_cap
 from espalier.training.settings import AugmentSettings, TrainSettings
-from espalier_edge.hardware import usable_cores
 from espalier_edge.views import Framing
+from peer import TRAINING, stock_model
 
 JOB = json.loads(sys.argv[1])
 WORK = Path(JOB["work"])
@@ -97,28 +96,11 @@ def with_long_epochs() -> Path:
 
 
 def peer() -> dict[str, float]:
-    # A stand-in for the font that it would otherwise download; nothing is plotted.
-    os.environ["YOLO_CONFIG_DIR"] = str(WORK)
-    (WORK / "Ultralytics").mkdir(exist_ok=True)
-    for font in ("Arial.ttf", "Arial.Unicode.ttf"):
-        (WORK / "Ultralytics" / font).touch()
-    from ultralytics import YOLO, settings
-    from ultralytics.engine import trainer as stock_trainer
-
-    # Its test of mixed precision downloads a model, and that time is not training's.
-    stock_trainer.check_amp = lambda _model: ON_CARD
-    settings.update(dict.fromkeys(("sync", "dvc", "mlflow"), False))
-    model, whole = YOLO("yolo11n.yaml"), "epochs" in JOB
-
-    def give_it_everything(_trainer: object) -> None:
-        torch.backends.cudnn.benchmark = True
-        if not ON_CARD:
-            torch.set_num_threads(usable_cores())  # by itself it leaves one core idle
+    model, whole = stock_model("yolo11n.yaml", WORK, ON_CARD), "epochs" in JOB
 
     def validate_as_seldom_as_ours(trainer: object) -> None:
         trainer.args.val = trainer.args.save = whole and (trainer.epoch + 1) % JOB["validate_every"] == 0
 
-    model.add_callback("on_train_start", give_it_everything)
     model.add_callback("on_train_epoch_start", validate_as_seldom_as_ours)
     step_ends = []
 
@@ -138,11 +120,7 @@ def peer() -> dict[str, float]:
             batch=JOB["batch"],
             device=JOB["device"],
             epochs=JOB.get("epochs", 500),
-            workers=usable_cores(),
-            cache="ram",
-            pretrained=False,
-            deterministic=False,
-            plots=False,
+            **TRAINING,
             patience=0,
             # Left to itself, it takes a slower optimiser for the many epochs that a timing asks for.
             optimizer="auto" if whole else "AdamW",

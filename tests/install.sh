@@ -11,6 +11,7 @@ cd "$scratch"
 python -m venv full
 python -m venv edge
 edge/bin/pip install --quiet wheels/espalier_edge-*.whl
+[ "$(du -sm edge | cut -f1)" -le 286 ] # 300 MB
 
 for origin in wheels/espalier_vision-*.whl "git+file://$checkout"; do
     full/bin/pip uninstall --quiet --yes espalier-vision
@@ -24,9 +25,8 @@ import sys
 from pathlib import Path
 
 from espalier_edge.bundle import Bundle
-from espalier_edge.predictor import Predictor
-from espalier_edge.server import create_app
+from espalier_edge.latency import fastest_predictor
 
-create_app(Predictor(Bundle.open(Path(sys.argv[1]))))
+fastest_predictor(Bundle.open(Path(sys.argv[1])))
 print("espalier-edge alone passes the bundle's self-test")
 PYTHON

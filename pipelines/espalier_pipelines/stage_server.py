@@ -3,6 +3,7 @@
 DVC still starts `espalier stage`, which hands its work over here. Under a plain `dvc repro` it does the work itself.
 """
 
+import atexit
 import gc
 import importlib
 import json
@@ -96,6 +97,7 @@ def _run(request: dict[str, Any]) -> int:
         traceback.print_exc()
         return 1
     finally:
+        atexit._run_exitfuncs()  # the libraries tidy up, without the second that tearing torch down takes
         sys.stderr.flush()
     return 0
 

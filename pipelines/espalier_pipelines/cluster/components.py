@@ -7,6 +7,7 @@ from typing import Any
 
 from kfp import dsl
 
+from espalier_pipelines.cluster.pods import CHANGED
 from espalier_pipelines.graph import STAGES, Stage
 from espalier_pipelines.settings import Settings
 
@@ -14,7 +15,7 @@ from espalier_pipelines.settings import Settings
 def components_for(image: str) -> dict[str, Any]:
     sections = _texts(Settings.model_fields)
     signatures = {
-        "begin": ["store: str", "afresh: bool", *sections, *_outputs(["changed", "code", "record", "champion"])],
+        "begin": ["store: str", "afresh: bool", *sections, *_outputs([CHANGED, "code", "record", "champion"])],
         **{name: _signature(stage) for name, stage in STAGES.items()},
         "finish": [*_texts(["store", "record", "built"]), *sections],
         "notify": ["status: PipelineTaskFinalStatus"],

@@ -12,7 +12,7 @@ from espalier.recipes import recipe_named
 from espalier.search.settings import BASELINE, FINALISTS, SEARCH_SLOTS
 from espalier_edge.errors import InputError
 from espalier_pipelines.cluster.components import components_for
-from espalier_pipelines.cluster.pods import NOTIFY_VARIABLE, encode
+from espalier_pipelines.cluster.pods import CHANGED, NOTIFY_VARIABLE, encode
 from espalier_pipelines.cluster.settings import Pod
 from espalier_pipelines.cluster.transport import SKIPPED
 from espalier_pipelines.graph import BUILD, MAKER, RELEASE, STAGES, Stage, gathers, location
@@ -53,7 +53,7 @@ def build_pipeline(settings: Settings) -> Any:
         with dsl.ExitHandler(task("notify", {})):
             begin = task("begin", given)
             given |= {"code": begin.outputs["code"], "warm_start": begin.outputs["champion"]}
-            with dsl.If(begin.outputs["changed"] == "yes", name="changed"):
+            with dsl.If(begin.outputs[CHANGED] == "yes", name="changed"):
                 digests: dict[Path, Any] = {}
                 for stage in STAGES.values():
                     for slot in settings.recipes if stage.per_slot else [""]:

@@ -22,6 +22,8 @@ from espalier_pipelines.graph import STAGES, Stage, gathers, location
 from espalier_pipelines.settings import Settings, validate
 
 NOTIFY_VARIABLE = "ESPALIER_NOTIFY_URL"
+# kfp's local runner can branch only on an output of this name.
+CHANGED = "Output"
 
 _LAST_RUN = "last-run.json"
 
@@ -62,7 +64,7 @@ def _begin(arguments: Arguments) -> None:
     changed = arguments["afresh"] or last.get("key") != key
     if not changed:
         print(f"Nothing has changed since {last['name']}.")
-    outputs = {"changed": "yes" if changed else "no", "code": code, "record": encode(record)}
+    outputs = {CHANGED: "yes" if changed else "no", "code": code, "record": encode(record)}
     _give(arguments, outputs | {"champion": encode(settings.warm_start or warm_start)})
 
 

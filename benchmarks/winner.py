@@ -1,0 +1,116 @@
+"""Espalier's winner beside YOLO11n and YOLO26n as ultralytics trains them: all from scratch, on one split.
+
+    python benchmarks/winner.py DATA WORK [--budget 60m] [--test] [--without-peers]
+
+Each peer trains for 100 epochs or 60 minutes, whichever is longer. WORK keeps them, and a broken-off run goes on.
+Scores are on val; add --test once, at the end. One evaluator scores every exported file. Each is timed in its fastest
+runtime, from a decoded photo to boxes, through espalier_edge, which is quicker for the peers than their own predictor.
+"""
+
+import argparse
+import math
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import torch
+
+from espalier.data.dataset import Dataset
+from espalier.data.examples import spread
+from espalier.data.photo_store import PhotoStore
+from espalier.evaluation.scoring import Scoring
+from espalier.evaluation.sealing import seal
+from espalier.evaluation.settings import ThresholdSettings
+from espalier.models.framing import framing_for
+from espalier.models.settings import ModelSettings
+from espalier.models.spec import detection_cap
+from espalier.registry.importing import draft_of
+from espalier_edge.bundle import Bundle
+from espalier_edge.latency import measure, where_measured, working_predictors
+from espalier_pipelines import api
+from peer import TRAINING, stock_model
+
+PEERS, LEAST_EPOCHS, LEAST_SECONDS = ("yolo11n", "yolo26n"), 100, 3600
+ON_CARD = torch.cuda.is_available()
+PEER_SIDE = 640 if ON_CARD else 320
+
+
+def trained_peer(name: str, side: int, work: Path) -> Path:
+    run = work / "peers" / f"{name}-{side}"
+    best, last, done = run / "weights" / "best.pt", run / "weights" / "last.pt", run / "done"
+    options = {"data": work / "yolo" / "data.yaml", "imgsz": side, "project": run.parent, "exist_ok": True, **TRAINING}
+    if last.exists() and not done.exists():
+        stock_model(last, work, ON_CARD).train(resume=True)
+    elif not done.exists():
+        trial, ends = stock_model(f"{name}.yaml", work, ON_CARD), []
+        trial.add_callback("on_train_epoch_end", lambda _trainer: ends.append(time.perf_counter()))
+        trial.train(name="trial", epochs=2, close_mosaic=0, **options)
+        epochs = max(LEAST_EPOCHS, math.ceil(LEAST_SECONDS / (ends[1] - ends[0])))
+        stock_model(f"{name}.yaml", work, ON_CARD).train(name=run.name, epochs=epochs, patience=0, **options)
+    done.touch()
+    return best
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("data")
+    parser.add_argument("work", type=lambda text: Path(text).resolve())
+    parser.add_argument("--budget", default="60m")
+    parser.add_argument("--test", action="store_true")
+    parser.add_argument("--without-peers", action="store_true", help="Time untrained ones, and score only ours.")
+    arguments = parser.parse_args()
+    work, project = arguments.work, arguments.work / "project"
+    os.environ["XDG_DATA_HOME"] = str(work)  # where no fetched weights are
+    winner = Bundle.open(Path(api.run(arguments.data, project, arguments.budget)["bundle"]))
+    if not (work / "yolo").exists():
+        convert = ["convert", arguments.data, work / "yolo", "--to", "yolo", "--project", project]
+        subprocess.run([sys.executable, "-m", "espalier_pipelines", *convert], check=True)
+
+    read = PhotoStore(project / "store" / "photos").read
+    datasets = {name: Dataset.load(project / "outputs" / f"{name}_set") for name in ("train", "val", "test")}
+    classes, examples = datasets["train"].classes, {name: each.examples(read) for name, each in datasets.items()}
+    split = "test" if arguments.test else "val"
+
+    def accuracy(bundle: Bundle) -> dict[str, float]:
+        return Scoring(bundle, examples[split], classes).matches.mean_average_precision()
+
+    def bundled(name: str, side: int) -> Bundle:
+        """With as little padding as ours has, and thresholds fitted as ours are."""
+        shape = framing_for(ModelSettings(size=side), examples["train"])
+        if arguments.without_peers:
+            from ultralytics.nn.tasks import DetectionModel
+
+            source = work / f"{name}-untrained.pt"
+            torch.save({"model": DetectionModel(f"{name}.yaml", nc=len(classes), verbose=False)}, source)
+        else:
+            source = trained_peer(name, side, work)
+        exported = stock_model(source, work, False).export(
+            format="onnx", imgsz=(shape.height, shape.width), simplify=False
+        )
+        folder = work / "bundles" / f"{name}-{side}-{time.time_ns()}"
+        draft = draft_of(Path(exported), None, detection_cap(examples["train"]), folder / "draft")
+        return seal(draft, folder / "sealed", examples["train"], examples["val"], classes, ThresholdSettings())
+
+    bundles = {f"{name}, {PEER_SIDE} px": bundled(name, PEER_SIDE) for name in PEERS}
+    framing = winner.manifest.framing
+    if (side := max(framing.width, framing.height)) < PEER_SIDE and not arguments.without_peers:
+        better = max(
+            zip(PEERS, bundles.values(), strict=True), key=lambda pair: pair[1].manifest.metrics["val"]["map50_95"]
+        )
+        bundles[f"{better[0]}, {side} px"] = bundled(better[0], side)
+    bundles[f"{winner.manifest.recipe}, {winner.manifest.precision}"] = winner
+
+    photos = [example.read() for example in spread(examples["val"], 20)]
+    latencies = [own[0] for own in measure([working_predictors(each) for each in bundles.values()], photos)]
+    print(f"\nOn {split}, all from scratch\n\n| Model | mAP50 | mAP50-95 | ms | Times ours | Where |\n|{'---|' * 6}")
+    for (name, bundle), latency in zip(bundles.items(), latencies, strict=True):
+        scored = bundle is winner or not arguments.without_peers
+        scores = " | ".join(f"{score:.3f}" for score in accuracy(bundle).values()) if scored else " | "
+        ratio = latency["median_ms"] / latencies[-1]["median_ms"]
+        print(f"| {name} | {scores} | {latency['median_ms']:.2f} | {ratio:.1f}x | {where_measured(latency)} |")
+
+
+if __name__ == "__main__":
+    main()
