@@ -85,6 +85,7 @@ stages:
     params:
     - search
     - budget
+    - select
     - recipes
     - model
     - latency_ms

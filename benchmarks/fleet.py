@@ -58,7 +58,5 @@ with (
     tokens = [fleet.enrol(f"device-{number}", {}).token for number in range(DEVICES)]
     fleet.roll_out(BUNDLE, "", "default", Plan(waves=[0.02, 1], soak_seconds=0), Expected())
     times = asyncio.run(poll_all(urlsplit(server.url).port, tokens))
-    print(
-        f"{len(times):,} polls: median {np.median(times):.1f} ms, p99 {np.quantile(times, 0.99):.1f} ms, most {max(times):.0f} ms"
-    )
+    print(f"{len(times):,} polls: median {np.median(times):.1f} ms, p99 {np.quantile(times, 0.99):.1f} ms")
     print({key: fleet.status()["rollouts"][0][key] for key in ("state", "wave", "running_it", "devices")})

@@ -8,7 +8,7 @@
 #    checks: str [Default: '{"max_lost": 0.2, "min_class_boxes": 3, "max_imbalance": 50.0, "max_tiny": 0.2, "min_sharpness": 0.1, "min_brightness": 0.04, "max_brightness": 0.94, "max_drift": 0.4, "strict": false}']
 #    compress: str [Default: '{"length": null, "control": false}']
 #    data: str [Default: '{"source": "data/raw", "classes": {}, "unlabelled": "leave_out"}']
-#    fleet: str [Default: '{"groups": [], "waves": [0.02, 0.25, 1.0], "soak_seconds": 1800.0, "patience_seconds": 1800.0, "min_frames": 100, "tolerance": 0.05, "max_latency_ms": null, "url": null}']
+#    fleet: str [Default: '{"groups": [], "waves": [0.02, 0.25, 1.0], "soak_seconds": 1800.0, "patience_seconds": 1800.0, "min_frames": 100, "min_objects": 10, "tolerance": 0.05, "max_latency_ms": null, "url": null}']
 #    gate: str [Default: '{"min_map50": 0.25, "margin": 0.01, "min_speedup": 0.1, "class_drop": 0.2, "class_floors": {}, "min_class_boxes": 20, "min_groups": 8}']
 #    int8: str [Default: '{"enabled": true, "max_loss": 0.01, "photos": 64}']
 #    latency_ms: str [Default: 'null']
@@ -117,6 +117,8 @@ components:
           parameterType: STRING
         resume:
           parameterType: STRING
+        run:
+          parameterType: STRING
         runtimes:
           parameterType: STRING
         search:
@@ -139,9 +141,9 @@ components:
           parameterType: STRING
     outputDefinitions:
       parameters:
-        champion:
+        Output:
           parameterType: STRING
-        changed:
+        champion:
           parameterType: STRING
         code:
           parameterType: STRING
@@ -228,8 +230,9 @@ components:
           retryPolicy:
             backoffDuration: 0s
             backoffFactor: 2.0
-            backoffMaxDuration: 3600s
+            backoffMaxDuration: 604800s
             maxRetryCount: 3
+            policy: POLICY_ALWAYS
           taskInfo:
             name: baseline
         distil-stage:
@@ -288,8 +291,9 @@ components:
           retryPolicy:
             backoffDuration: 0s
             backoffFactor: 2.0
-            backoffMaxDuration: 3600s
+            backoffMaxDuration: 604800s
             maxRetryCount: 3
+            policy: POLICY_ALWAYS
           taskInfo:
             name: distil finalist-1
         distil-stage-2:
@@ -348,8 +352,9 @@ components:
           retryPolicy:
             backoffDuration: 0s
             backoffFactor: 2.0
-            backoffMaxDuration: 3600s
+            backoffMaxDuration: 604800s
             maxRetryCount: 3
+            policy: POLICY_ALWAYS
           taskInfo:
             name: distil finalist-2
         evaluate-stage:
@@ -1150,6 +1155,9 @@ components:
                 componentInputParameter: pipelinechannel--report
               resume:
                 componentInputParameter: pipelinechannel--resume
+              run:
+                runtimeValue:
+                  constant: '{{$.pipeline_job_uuid}}'
               runtimes:
                 componentInputParameter: pipelinechannel--runtimes
               search:
@@ -1603,6 +1611,8 @@ components:
                   constant: '["baseline", "finalist-1", "finalist-2", "champion"]'
               search:
                 componentInputParameter: pipelinechannel--search
+              select:
+                componentInputParameter: pipelinechannel--select
               store:
                 componentInputParameter: pipelinechannel--store
               train_set:
@@ -1664,8 +1674,9 @@ components:
           retryPolicy:
             backoffDuration: 0s
             backoffFactor: 2.0
-            backoffMaxDuration: 3600s
+            backoffMaxDuration: 604800s
             maxRetryCount: 3
+            policy: POLICY_ALWAYS
           taskInfo:
             name: prune finalist-1
         prune-stage-2:
@@ -1721,8 +1732,9 @@ components:
           retryPolicy:
             backoffDuration: 0s
             backoffFactor: 2.0
-            backoffMaxDuration: 3600s
+            backoffMaxDuration: 604800s
             maxRetryCount: 3
+            policy: POLICY_ALWAYS
           taskInfo:
             name: prune finalist-2
         quantise-stage:
@@ -2030,8 +2042,9 @@ components:
           retryPolicy:
             backoffDuration: 0s
             backoffFactor: 2.0
-            backoffMaxDuration: 3600s
+            backoffMaxDuration: 604800s
             maxRetryCount: 3
+            policy: POLICY_ALWAYS
           taskInfo:
             name: screen
         select-stage:
@@ -2280,8 +2293,9 @@ components:
           retryPolicy:
             backoffDuration: 0s
             backoffFactor: 2.0
-            backoffMaxDuration: 3600s
+            backoffMaxDuration: 604800s
             maxRetryCount: 3
+            policy: POLICY_ALWAYS
           taskInfo:
             name: sparsify finalist-1
         sparsify-stage-2:
@@ -2342,8 +2356,9 @@ components:
           retryPolicy:
             backoffDuration: 0s
             backoffFactor: 2.0
-            backoffMaxDuration: 3600s
+            backoffMaxDuration: 604800s
             maxRetryCount: 3
+            policy: POLICY_ALWAYS
           taskInfo:
             name: sparsify finalist-2
         split-stage:
@@ -2418,8 +2433,9 @@ components:
           retryPolicy:
             backoffDuration: 0s
             backoffFactor: 2.0
-            backoffMaxDuration: 3600s
+            backoffMaxDuration: 604800s
             maxRetryCount: 3
+            policy: POLICY_ALWAYS
           taskInfo:
             name: train baseline
         train-stage-2:
@@ -2470,8 +2486,9 @@ components:
           retryPolicy:
             backoffDuration: 0s
             backoffFactor: 2.0
-            backoffMaxDuration: 3600s
+            backoffMaxDuration: 604800s
             maxRetryCount: 3
+            policy: POLICY_ALWAYS
           taskInfo:
             name: train finalist-1
         train-stage-3:
@@ -2522,8 +2539,9 @@ components:
           retryPolicy:
             backoffDuration: 0s
             backoffFactor: 2.0
-            backoffMaxDuration: 3600s
+            backoffMaxDuration: 604800s
             maxRetryCount: 3
+            policy: POLICY_ALWAYS
           taskInfo:
             name: train finalist-2
         train-stage-4:
@@ -2574,8 +2592,9 @@ components:
           retryPolicy:
             backoffDuration: 0s
             backoffFactor: 2.0
-            backoffMaxDuration: 3600s
+            backoffMaxDuration: 604800s
             maxRetryCount: 3
+            policy: POLICY_ALWAYS
           taskInfo:
             name: train champion
         validate-stage:
@@ -2614,9 +2633,9 @@ components:
       parameters:
         pipelinechannel--augment:
           parameterType: STRING
-        pipelinechannel--begin-stage-champion:
+        pipelinechannel--begin-stage-Output:
           parameterType: STRING
-        pipelinechannel--begin-stage-changed:
+        pipelinechannel--begin-stage-champion:
           parameterType: STRING
         pipelinechannel--begin-stage-code:
           parameterType: STRING
@@ -2882,6 +2901,9 @@ components:
                 componentInputParameter: pipelinechannel--report
               resume:
                 componentInputParameter: pipelinechannel--resume
+              run:
+                runtimeValue:
+                  constant: '{{$.pipeline_job_uuid}}'
               runtimes:
                 componentInputParameter: pipelinechannel--runtimes
               search:
@@ -2914,13 +2936,13 @@ components:
             parameters:
               pipelinechannel--augment:
                 componentInputParameter: pipelinechannel--augment
+              pipelinechannel--begin-stage-Output:
+                taskOutputParameter:
+                  outputParameterKey: Output
+                  producerTask: begin-stage
               pipelinechannel--begin-stage-champion:
                 taskOutputParameter:
                   outputParameterKey: champion
-                  producerTask: begin-stage
-              pipelinechannel--begin-stage-changed:
-                taskOutputParameter:
-                  outputParameterKey: changed
                   producerTask: begin-stage
               pipelinechannel--begin-stage-code:
                 taskOutputParameter:
@@ -2975,7 +2997,7 @@ components:
           taskInfo:
             name: changed
           triggerPolicy:
-            condition: inputs.parameter_values['pipelinechannel--begin-stage-changed']
+            condition: inputs.parameter_values['pipelinechannel--begin-stage-Output']
               == 'yes'
     inputDefinitions:
       parameters:
@@ -3187,6 +3209,8 @@ components:
           parameterType: STRING
         resume:
           parameterType: STRING
+        run:
+          parameterType: STRING
         runtimes:
           parameterType: STRING
         search:
@@ -3273,9 +3297,10 @@ components:
     executorLabel: exec-notify-stage
     inputDefinitions:
       parameters:
-        status:
-          isOptional: true
-          parameterType: TASK_FINAL_STATUS
+        run:
+          parameterType: STRING
+        store:
+          parameterType: STRING
   comp-plan-stage:
     executorLabel: exec-plan-stage
     inputDefinitions:
@@ -3507,6 +3532,8 @@ components:
         recipes:
           parameterType: STRING
         search:
+          parameterType: STRING
+        select:
           parameterType: STRING
         store:
           parameterType: STRING
@@ -4145,7 +4172,7 @@ deploymentSpec:
           \ *\n\ndef augment_stage(store: str, code: str, augment: str, model: str,\
           \ photos: str, train_set: str, approval: str, extra_set: OutputPath(str),\
           \ preview: OutputPath(str)):\n    arguments = dict(locals())\n    from espalier_pipelines.cluster.pods\
-          \ import run_step\n    run_step('augment', arguments)\n\n"
+          \ import run_step\n    return run_step('augment', arguments)\n\n"
         image: espalier:0.1.0
     exec-baseline-stage:
       container:
@@ -4170,7 +4197,7 @@ deploymentSpec:
           \ resume: str, baseline_course: str, photos: str, train_set: str, extra_set:\
           \ str, val_set: str, baseline_model: OutputPath(str)):\n    arguments =\
           \ dict(locals())\n    from espalier_pipelines.cluster.pods import run_step\n\
-          \    run_step('baseline', arguments)\n\n"
+          \    return run_step('baseline', arguments)\n\n"
         image: espalier:0.1.0
     exec-begin-stage:
       container:
@@ -4191,14 +4218,14 @@ deploymentSpec:
 
           '
         - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
-          \ *\n\ndef begin_stage(store: str, afresh: bool, data: str, split: str,\
-          \ checks: str, variants: str, recipes: str, latency_ms: str, profiles: str,\
-          \ search: str, budget: str, warm_start: str, weights: str, model: str, augment:\
-          \ str, train: str, compress: str, resume: str, runtimes: str, int8: str,\
-          \ thresholds: str, select: str, gate: str, registry: str, report: str, fleet:\
-          \ str, cluster: str, changed: OutputPath(str), code: OutputPath(str), record:\
-          \ OutputPath(str), champion: OutputPath(str)):\n    arguments = dict(locals())\n\
-          \    from espalier_pipelines.cluster.pods import run_step\n    run_step('begin',\
+          \ *\n\ndef begin_stage(store: str, run: str, afresh: bool, data: str, split:\
+          \ str, checks: str, variants: str, recipes: str, latency_ms: str, profiles:\
+          \ str, search: str, budget: str, warm_start: str, weights: str, model: str,\
+          \ augment: str, train: str, compress: str, resume: str, runtimes: str, int8:\
+          \ str, thresholds: str, select: str, gate: str, registry: str, report: str,\
+          \ fleet: str, cluster: str, code: OutputPath(str), record: OutputPath(str),\
+          \ champion: OutputPath(str)) -> str:\n    arguments = dict(locals())\n \
+          \   from espalier_pipelines.cluster.pods import run_step\n    return run_step('begin',\
           \ arguments)\n\n"
         image: espalier:0.1.0
     exec-distil-stage:
@@ -4224,7 +4251,7 @@ deploymentSpec:
           \ str, resume: str, distil_course: str, teachers: str, trained: str, photos:\
           \ str, train_set: str, extra_set: str, val_set: str, distilled: OutputPath(str)):\n\
           \    arguments = dict(locals())\n    from espalier_pipelines.cluster.pods\
-          \ import run_step\n    run_step('distil', arguments)\n\n"
+          \ import run_step\n    return run_step('distil', arguments)\n\n"
         image: espalier:0.1.0
     exec-distil-stage-2:
       container:
@@ -4249,7 +4276,7 @@ deploymentSpec:
           \ str, resume: str, distil_course: str, teachers: str, trained: str, photos:\
           \ str, train_set: str, extra_set: str, val_set: str, distilled: OutputPath(str)):\n\
           \    arguments = dict(locals())\n    from espalier_pipelines.cluster.pods\
-          \ import run_step\n    run_step('distil', arguments)\n\n"
+          \ import run_step\n    return run_step('distil', arguments)\n\n"
         image: espalier:0.1.0
     exec-evaluate-stage:
       container:
@@ -4273,7 +4300,7 @@ deploymentSpec:
           \ *\n\ndef evaluate_stage(store: str, code: str, slot: str, thresholds:\
           \ str, exported: str, quantised: str, photos: str, train_set: str, val_set:\
           \ str, scored: OutputPath(str)):\n    arguments = dict(locals())\n    from\
-          \ espalier_pipelines.cluster.pods import run_step\n    run_step('evaluate',\
+          \ espalier_pipelines.cluster.pods import run_step\n    return run_step('evaluate',\
           \ arguments)\n\n"
         image: espalier:0.1.0
     exec-evaluate-stage-2:
@@ -4298,7 +4325,7 @@ deploymentSpec:
           \ *\n\ndef evaluate_stage(store: str, code: str, slot: str, thresholds:\
           \ str, exported: str, quantised: str, photos: str, train_set: str, val_set:\
           \ str, scored: OutputPath(str)):\n    arguments = dict(locals())\n    from\
-          \ espalier_pipelines.cluster.pods import run_step\n    run_step('evaluate',\
+          \ espalier_pipelines.cluster.pods import run_step\n    return run_step('evaluate',\
           \ arguments)\n\n"
         image: espalier:0.1.0
     exec-evaluate-stage-3:
@@ -4323,7 +4350,7 @@ deploymentSpec:
           \ *\n\ndef evaluate_stage(store: str, code: str, slot: str, thresholds:\
           \ str, exported: str, quantised: str, photos: str, train_set: str, val_set:\
           \ str, scored: OutputPath(str)):\n    arguments = dict(locals())\n    from\
-          \ espalier_pipelines.cluster.pods import run_step\n    run_step('evaluate',\
+          \ espalier_pipelines.cluster.pods import run_step\n    return run_step('evaluate',\
           \ arguments)\n\n"
         image: espalier:0.1.0
     exec-evaluate-stage-4:
@@ -4348,7 +4375,7 @@ deploymentSpec:
           \ *\n\ndef evaluate_stage(store: str, code: str, slot: str, thresholds:\
           \ str, exported: str, quantised: str, photos: str, train_set: str, val_set:\
           \ str, scored: OutputPath(str)):\n    arguments = dict(locals())\n    from\
-          \ espalier_pipelines.cluster.pods import run_step\n    run_step('evaluate',\
+          \ espalier_pipelines.cluster.pods import run_step\n    return run_step('evaluate',\
           \ arguments)\n\n"
         image: espalier:0.1.0
     exec-export-stage:
@@ -4374,7 +4401,7 @@ deploymentSpec:
           \ train_course: str, trained: str, distilled: str, pruned: str, redistilled:\
           \ str, photos: str, val_set: str, exported: OutputPath(str)):\n    arguments\
           \ = dict(locals())\n    from espalier_pipelines.cluster.pods import run_step\n\
-          \    run_step('export', arguments)\n\n"
+          \    return run_step('export', arguments)\n\n"
         image: espalier:0.1.0
     exec-export-stage-2:
       container:
@@ -4399,7 +4426,7 @@ deploymentSpec:
           \ train_course: str, trained: str, distilled: str, pruned: str, redistilled:\
           \ str, photos: str, val_set: str, exported: OutputPath(str)):\n    arguments\
           \ = dict(locals())\n    from espalier_pipelines.cluster.pods import run_step\n\
-          \    run_step('export', arguments)\n\n"
+          \    return run_step('export', arguments)\n\n"
         image: espalier:0.1.0
     exec-export-stage-3:
       container:
@@ -4424,7 +4451,7 @@ deploymentSpec:
           \ train_course: str, trained: str, distilled: str, pruned: str, redistilled:\
           \ str, photos: str, val_set: str, exported: OutputPath(str)):\n    arguments\
           \ = dict(locals())\n    from espalier_pipelines.cluster.pods import run_step\n\
-          \    run_step('export', arguments)\n\n"
+          \    return run_step('export', arguments)\n\n"
         image: espalier:0.1.0
     exec-export-stage-4:
       container:
@@ -4449,7 +4476,7 @@ deploymentSpec:
           \ train_course: str, trained: str, distilled: str, pruned: str, redistilled:\
           \ str, photos: str, val_set: str, exported: OutputPath(str)):\n    arguments\
           \ = dict(locals())\n    from espalier_pipelines.cluster.pods import run_step\n\
-          \    run_step('export', arguments)\n\n"
+          \    return run_step('export', arguments)\n\n"
         image: espalier:0.1.0
     exec-finish-stage:
       container:
@@ -4470,13 +4497,13 @@ deploymentSpec:
 
           '
         - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
-          \ *\n\ndef finish_stage(store: str, record: str, built: str, data: str,\
-          \ split: str, checks: str, variants: str, recipes: str, latency_ms: str,\
-          \ profiles: str, search: str, budget: str, warm_start: str, weights: str,\
-          \ model: str, augment: str, train: str, compress: str, resume: str, runtimes:\
-          \ str, int8: str, thresholds: str, select: str, gate: str, registry: str,\
-          \ report: str, fleet: str, cluster: str):\n    arguments = dict(locals())\n\
-          \    from espalier_pipelines.cluster.pods import run_step\n    run_step('finish',\
+          \ *\n\ndef finish_stage(store: str, run: str, record: str, built: str, data:\
+          \ str, split: str, checks: str, variants: str, recipes: str, latency_ms:\
+          \ str, profiles: str, search: str, budget: str, warm_start: str, weights:\
+          \ str, model: str, augment: str, train: str, compress: str, resume: str,\
+          \ runtimes: str, int8: str, thresholds: str, select: str, gate: str, registry:\
+          \ str, report: str, fleet: str, cluster: str):\n    arguments = dict(locals())\n\
+          \    from espalier_pipelines.cluster.pods import run_step\n    return run_step('finish',\
           \ arguments)\n\n"
         image: espalier:0.1.0
     exec-gate-stage:
@@ -4501,7 +4528,7 @@ deploymentSpec:
           \ *\n\ndef gate_stage(store: str, code: str, gate: str, registry: str, fleet:\
           \ str, winner: str, photos: str, test_set: str, decision: OutputPath(str)):\n\
           \    arguments = dict(locals())\n    from espalier_pipelines.cluster.pods\
-          \ import run_step\n    run_step('gate', arguments)\n\n"
+          \ import run_step\n    return run_step('gate', arguments)\n\n"
         image: espalier:0.1.0
     exec-ingest-stage:
       container:
@@ -4525,7 +4552,7 @@ deploymentSpec:
           \ *\n\ndef ingest_stage(store: str, code: str, data: str, source_digest:\
           \ str, tables: OutputPath(str), photos: OutputPath(str)):\n    arguments\
           \ = dict(locals())\n    from espalier_pipelines.cluster.pods import run_step\n\
-          \    run_step('ingest', arguments)\n\n"
+          \    return run_step('ingest', arguments)\n\n"
         image: espalier:0.1.0
     exec-measure-stage:
       container:
@@ -4549,7 +4576,7 @@ deploymentSpec:
           \ *\n\ndef measure_stage(store: str, code: str, scored: str, photos: str,\
           \ train_set: str, latency: OutputPath(str), candidates: OutputPath(str)):\n\
           \    arguments = dict(locals())\n    from espalier_pipelines.cluster.pods\
-          \ import run_step\n    run_step('measure', arguments)\n\n"
+          \ import run_step\n    return run_step('measure', arguments)\n\n"
         image: espalier:0.1.0
     exec-notify-stage:
       container:
@@ -4570,9 +4597,9 @@ deploymentSpec:
 
           '
         - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
-          \ *\n\ndef notify_stage(status: PipelineTaskFinalStatus):\n    arguments\
-          \ = dict(locals())\n    from espalier_pipelines.cluster.pods import run_step\n\
-          \    run_step('notify', arguments)\n\n"
+          \ *\n\ndef notify_stage(store: str, run: str):\n    arguments = dict(locals())\n\
+          \    from espalier_pipelines.cluster.pods import run_step\n    return run_step('notify',\
+          \ arguments)\n\n"
         image: espalier:0.1.0
     exec-plan-stage:
       container:
@@ -4600,7 +4627,7 @@ deploymentSpec:
           \ teacher_course: OutputPath(str), distil_course: OutputPath(str), sparsify_course:\
           \ OutputPath(str), prune_course: OutputPath(str), redistil_course: OutputPath(str)):\n\
           \    arguments = dict(locals())\n    from espalier_pipelines.cluster.pods\
-          \ import run_step\n    run_step('plan', arguments)\n\n"
+          \ import run_step\n    return run_step('plan', arguments)\n\n"
         image: espalier:0.1.0
     exec-plan-stage-2:
       container:
@@ -4628,7 +4655,7 @@ deploymentSpec:
           \ teacher_course: OutputPath(str), distil_course: OutputPath(str), sparsify_course:\
           \ OutputPath(str), prune_course: OutputPath(str), redistil_course: OutputPath(str)):\n\
           \    arguments = dict(locals())\n    from espalier_pipelines.cluster.pods\
-          \ import run_step\n    run_step('plan', arguments)\n\n"
+          \ import run_step\n    return run_step('plan', arguments)\n\n"
         image: espalier:0.1.0
     exec-plan-stage-3:
       container:
@@ -4656,7 +4683,7 @@ deploymentSpec:
           \ teacher_course: OutputPath(str), distil_course: OutputPath(str), sparsify_course:\
           \ OutputPath(str), prune_course: OutputPath(str), redistil_course: OutputPath(str)):\n\
           \    arguments = dict(locals())\n    from espalier_pipelines.cluster.pods\
-          \ import run_step\n    run_step('plan', arguments)\n\n"
+          \ import run_step\n    return run_step('plan', arguments)\n\n"
         image: espalier:0.1.0
     exec-plan-stage-4:
       container:
@@ -4684,7 +4711,7 @@ deploymentSpec:
           \ teacher_course: OutputPath(str), distil_course: OutputPath(str), sparsify_course:\
           \ OutputPath(str), prune_course: OutputPath(str), redistil_course: OutputPath(str)):\n\
           \    arguments = dict(locals())\n    from espalier_pipelines.cluster.pods\
-          \ import run_step\n    run_step('plan', arguments)\n\n"
+          \ import run_step\n    return run_step('plan', arguments)\n\n"
         image: espalier:0.1.0
     exec-propose-stage:
       container:
@@ -4706,10 +4733,10 @@ deploymentSpec:
           '
         - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
           \ *\n\ndef propose_stage(store: str, code: str, search: str, budget: str,\
-          \ recipes: str, model: str, latency_ms: str, outside: str, photos: str,\
-          \ train_set: str, approval: str, extra_set: str, proposals: OutputPath(str),\
-          \ baseline_course: OutputPath(str)):\n    arguments = dict(locals())\n \
-          \   from espalier_pipelines.cluster.pods import run_step\n    run_step('propose',\
+          \ select: str, recipes: str, model: str, latency_ms: str, outside: str,\
+          \ photos: str, train_set: str, approval: str, extra_set: str, proposals:\
+          \ OutputPath(str), baseline_course: OutputPath(str)):\n    arguments = dict(locals())\n\
+          \    from espalier_pipelines.cluster.pods import run_step\n    return run_step('propose',\
           \ arguments)\n\n"
         image: espalier:0.1.0
     exec-prune-stage:
@@ -4735,7 +4762,7 @@ deploymentSpec:
           \ str, resume: str, prune_course: str, sparse: str, photos: str, train_set:\
           \ str, extra_set: str, val_set: str, pruned: OutputPath(str)):\n    arguments\
           \ = dict(locals())\n    from espalier_pipelines.cluster.pods import run_step\n\
-          \    run_step('prune', arguments)\n\n"
+          \    return run_step('prune', arguments)\n\n"
         image: espalier:0.1.0
     exec-prune-stage-2:
       container:
@@ -4760,7 +4787,7 @@ deploymentSpec:
           \ str, resume: str, prune_course: str, sparse: str, photos: str, train_set:\
           \ str, extra_set: str, val_set: str, pruned: OutputPath(str)):\n    arguments\
           \ = dict(locals())\n    from espalier_pipelines.cluster.pods import run_step\n\
-          \    run_step('prune', arguments)\n\n"
+          \    return run_step('prune', arguments)\n\n"
         image: espalier:0.1.0
     exec-quantise-stage:
       container:
@@ -4784,7 +4811,7 @@ deploymentSpec:
           \ *\n\ndef quantise_stage(store: str, code: str, slot: str, int8: str, exported:\
           \ str, photos: str, train_set: str, val_set: str, quantised: OutputPath(str)):\n\
           \    arguments = dict(locals())\n    from espalier_pipelines.cluster.pods\
-          \ import run_step\n    run_step('quantise', arguments)\n\n"
+          \ import run_step\n    return run_step('quantise', arguments)\n\n"
         image: espalier:0.1.0
     exec-quantise-stage-2:
       container:
@@ -4808,7 +4835,7 @@ deploymentSpec:
           \ *\n\ndef quantise_stage(store: str, code: str, slot: str, int8: str, exported:\
           \ str, photos: str, train_set: str, val_set: str, quantised: OutputPath(str)):\n\
           \    arguments = dict(locals())\n    from espalier_pipelines.cluster.pods\
-          \ import run_step\n    run_step('quantise', arguments)\n\n"
+          \ import run_step\n    return run_step('quantise', arguments)\n\n"
         image: espalier:0.1.0
     exec-quantise-stage-3:
       container:
@@ -4832,7 +4859,7 @@ deploymentSpec:
           \ *\n\ndef quantise_stage(store: str, code: str, slot: str, int8: str, exported:\
           \ str, photos: str, train_set: str, val_set: str, quantised: OutputPath(str)):\n\
           \    arguments = dict(locals())\n    from espalier_pipelines.cluster.pods\
-          \ import run_step\n    run_step('quantise', arguments)\n\n"
+          \ import run_step\n    return run_step('quantise', arguments)\n\n"
         image: espalier:0.1.0
     exec-quantise-stage-4:
       container:
@@ -4856,7 +4883,7 @@ deploymentSpec:
           \ *\n\ndef quantise_stage(store: str, code: str, slot: str, int8: str, exported:\
           \ str, photos: str, train_set: str, val_set: str, quantised: OutputPath(str)):\n\
           \    arguments = dict(locals())\n    from espalier_pipelines.cluster.pods\
-          \ import run_step\n    run_step('quantise', arguments)\n\n"
+          \ import run_step\n    return run_step('quantise', arguments)\n\n"
         image: espalier:0.1.0
     exec-register-stage:
       container:
@@ -4880,7 +4907,7 @@ deploymentSpec:
           \ *\n\ndef register_stage(store: str, code: str, gate: str, registry: str,\
           \ winner: str, decision: str, photos: str, test_set: str, registration:\
           \ OutputPath(str)):\n    arguments = dict(locals())\n    from espalier_pipelines.cluster.pods\
-          \ import run_step\n    run_step('register', arguments)\n\n"
+          \ import run_step\n    return run_step('register', arguments)\n\n"
         image: espalier:0.1.0
     exec-report-stage:
       container:
@@ -4905,7 +4932,7 @@ deploymentSpec:
           \ str, winner: str, registration: str, rollouts: str, history: str, photos:\
           \ str, summary: OutputPath(str), metrics: Output[Metrics], page: Output[HTML]):\n\
           \    arguments = dict(locals())\n    from espalier_pipelines.cluster.pods\
-          \ import run_step\n    run_step('report', arguments)\n\n"
+          \ import run_step\n    return run_step('report', arguments)\n\n"
         image: espalier:0.1.0
     exec-rollout-stage:
       container:
@@ -4928,7 +4955,7 @@ deploymentSpec:
         - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
           \ *\n\ndef rollout_stage(store: str, code: str, fleet: str, registry: str,\
           \ registration: str, rollouts: OutputPath(str)):\n    arguments = dict(locals())\n\
-          \    from espalier_pipelines.cluster.pods import run_step\n    run_step('rollout',\
+          \    from espalier_pipelines.cluster.pods import run_step\n    return run_step('rollout',\
           \ arguments)\n\n"
         image: espalier:0.1.0
     exec-screen-stage:
@@ -4954,7 +4981,7 @@ deploymentSpec:
           \ search: str, budget: str, resume: str, proposals: str, photos: str, train_set:\
           \ str, extra_set: str, val_set: str, shortlist: OutputPath(str)):\n    arguments\
           \ = dict(locals())\n    from espalier_pipelines.cluster.pods import run_step\n\
-          \    run_step('screen', arguments)\n\n"
+          \    return run_step('screen', arguments)\n\n"
         image: espalier:0.1.0
     exec-select-stage:
       container:
@@ -4982,7 +5009,7 @@ deploymentSpec:
           \ device_profiles: str, shortlist: str, trained: str, teachers: str, distilled:\
           \ str, pruned: str, redistilled: str, scored: str, latency: str, winner:\
           \ OutputPath(str)):\n    arguments = dict(locals())\n    from espalier_pipelines.cluster.pods\
-          \ import run_step\n    run_step('select', arguments)\n\n"
+          \ import run_step\n    return run_step('select', arguments)\n\n"
         image: espalier:0.1.0
     exec-snapshot-stage:
       container:
@@ -5007,7 +5034,7 @@ deploymentSpec:
           \ recipes: str, weights: str, profiles: str, warm_start: str, registry:\
           \ str, source_digest: OutputPath(str), outside: OutputPath(str), device_profiles:\
           \ OutputPath(str)):\n    arguments = dict(locals())\n    from espalier_pipelines.cluster.pods\
-          \ import run_step\n    run_step('snapshot', arguments)\n\n"
+          \ import run_step\n    return run_step('snapshot', arguments)\n\n"
         image: espalier:0.1.0
     exec-sparsify-stage:
       container:
@@ -5032,7 +5059,7 @@ deploymentSpec:
           \ augment: str, resume: str, sparsify_course: str, trained: str, distilled:\
           \ str, photos: str, train_set: str, extra_set: str, val_set: str, sparse:\
           \ OutputPath(str)):\n    arguments = dict(locals())\n    from espalier_pipelines.cluster.pods\
-          \ import run_step\n    run_step('sparsify', arguments)\n\n"
+          \ import run_step\n    return run_step('sparsify', arguments)\n\n"
         image: espalier:0.1.0
     exec-sparsify-stage-2:
       container:
@@ -5057,7 +5084,7 @@ deploymentSpec:
           \ augment: str, resume: str, sparsify_course: str, trained: str, distilled:\
           \ str, photos: str, train_set: str, extra_set: str, val_set: str, sparse:\
           \ OutputPath(str)):\n    arguments = dict(locals())\n    from espalier_pipelines.cluster.pods\
-          \ import run_step\n    run_step('sparsify', arguments)\n\n"
+          \ import run_step\n    return run_step('sparsify', arguments)\n\n"
         image: espalier:0.1.0
     exec-split-stage:
       container:
@@ -5082,7 +5109,7 @@ deploymentSpec:
           \ str, version: OutputPath(str), train_set: OutputPath(str), val_set: OutputPath(str),\
           \ test_set: OutputPath(str), history: OutputPath(str)):\n    arguments =\
           \ dict(locals())\n    from espalier_pipelines.cluster.pods import run_step\n\
-          \    run_step('split', arguments)\n\n"
+          \    return run_step('split', arguments)\n\n"
         image: espalier:0.1.0
     exec-train-stage:
       container:
@@ -5106,7 +5133,7 @@ deploymentSpec:
           \ *\n\ndef train_stage(store: str, code: str, slot: str, train: str, augment:\
           \ str, resume: str, train_course: str, photos: str, train_set: str, extra_set:\
           \ str, val_set: str, trained: OutputPath(str)):\n    arguments = dict(locals())\n\
-          \    from espalier_pipelines.cluster.pods import run_step\n    run_step('train',\
+          \    from espalier_pipelines.cluster.pods import run_step\n    return run_step('train',\
           \ arguments)\n\n"
         image: espalier:0.1.0
     exec-train-stage-2:
@@ -5131,7 +5158,7 @@ deploymentSpec:
           \ *\n\ndef train_stage(store: str, code: str, slot: str, train: str, augment:\
           \ str, resume: str, train_course: str, photos: str, train_set: str, extra_set:\
           \ str, val_set: str, trained: OutputPath(str)):\n    arguments = dict(locals())\n\
-          \    from espalier_pipelines.cluster.pods import run_step\n    run_step('train',\
+          \    from espalier_pipelines.cluster.pods import run_step\n    return run_step('train',\
           \ arguments)\n\n"
         image: espalier:0.1.0
     exec-train-stage-3:
@@ -5156,7 +5183,7 @@ deploymentSpec:
           \ *\n\ndef train_stage(store: str, code: str, slot: str, train: str, augment:\
           \ str, resume: str, train_course: str, photos: str, train_set: str, extra_set:\
           \ str, val_set: str, trained: OutputPath(str)):\n    arguments = dict(locals())\n\
-          \    from espalier_pipelines.cluster.pods import run_step\n    run_step('train',\
+          \    from espalier_pipelines.cluster.pods import run_step\n    return run_step('train',\
           \ arguments)\n\n"
         image: espalier:0.1.0
     exec-train-stage-4:
@@ -5181,7 +5208,7 @@ deploymentSpec:
           \ *\n\ndef train_stage(store: str, code: str, slot: str, train: str, augment:\
           \ str, resume: str, train_course: str, photos: str, train_set: str, extra_set:\
           \ str, val_set: str, trained: OutputPath(str)):\n    arguments = dict(locals())\n\
-          \    from espalier_pipelines.cluster.pods import run_step\n    run_step('train',\
+          \    from espalier_pipelines.cluster.pods import run_step\n    return run_step('train',\
           \ arguments)\n\n"
         image: espalier:0.1.0
     exec-validate-stage:
@@ -5206,7 +5233,7 @@ deploymentSpec:
           \ *\n\ndef validate_stage(store: str, code: str, checks: str, model: str,\
           \ tables: str, history: str, version: str, validation: OutputPath(str),\
           \ approval: OutputPath(str)):\n    arguments = dict(locals())\n    from\
-          \ espalier_pipelines.cluster.pods import run_step\n    run_step('validate',\
+          \ espalier_pipelines.cluster.pods import run_step\n    return run_step('validate',\
           \ arguments)\n\n"
         image: espalier:0.1.0
 pipelineInfo:
@@ -5278,9 +5305,11 @@ root:
         - exit-handler-1
         inputs:
           parameters:
-            status:
-              taskFinalStatus:
-                producerTask: exit-handler-1
+            run:
+              runtimeValue:
+                constant: '{{$.pipeline_job_uuid}}'
+            store:
+              componentInputParameter: store
         taskInfo:
           name: notify
         triggerPolicy:
@@ -5317,8 +5346,8 @@ root:
         parameterType: STRING
       fleet:
         defaultValue: '{"groups": [], "waves": [0.02, 0.25, 1.0], "soak_seconds":
-          1800.0, "patience_seconds": 1800.0, "min_frames": 100, "tolerance": 0.05,
-          "max_latency_ms": null, "url": null}'
+          1800.0, "patience_seconds": 1800.0, "min_frames": 100, "min_objects": 10,
+          "tolerance": 0.05, "max_latency_ms": null, "url": null}'
         isOptional: true
         parameterType: STRING
       gate:

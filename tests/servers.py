@@ -84,7 +84,7 @@ def recording(answer=lambda _method, _path, _body: (200, {}), port=0):
 def certificate_in(folder):
     """A self-signed one for 127.0.0.1, and its key."""
     paths = folder / "certificate.pem", folder / "key.pem"
-    request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test -addext"
+    request = "req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext"
     names = "subjectAltName=IP:127.0.0.1"
     command = [program("openssl"), *request.split(), names, "-out", paths[0], "-keyout", paths[1]]
     subprocess.run(command, check=True, capture_output=True)

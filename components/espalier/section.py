@@ -11,7 +11,7 @@ PlainName = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_-]{0,39}$")]
 
 
 def _without_password(url: str) -> str:
-    if re.match(r"https?://[^/]*@|\w+://[^/]*:[^/]*@", url):
+    if re.match(r"https?://[^/]*@|\w+://[^/]*:[^/]*@|.*\?", url):
         raise ValueError("settings are stored and shown, so give the password in the environment")
     return url
 

@@ -60,7 +60,7 @@ deploymentSpec:
           \ *\n\ndef augment_stage(store: str, code: str, augment: str, model: str,\
           \ photos: str, train_set: str, approval: str, extra_set: OutputPath(str),\
           \ preview: OutputPath(str)):\n    arguments = dict(locals())\n    from espalier_pipelines.cluster.pods\
-          \ import run_step\n    run_step('augment', arguments)\n\n"
+          \ import run_step\n    return run_step('augment', arguments)\n\n"
         image: espalier:0.1.0
 pipelineInfo:
   name: augment-stage

@@ -67,7 +67,7 @@ deploymentSpec:
           \ resume: str, baseline_course: str, photos: str, train_set: str, extra_set:\
           \ str, val_set: str, baseline_model: OutputPath(str)):\n    arguments =\
           \ dict(locals())\n    from espalier_pipelines.cluster.pods import run_step\n\
-          \    run_step('baseline', arguments)\n\n"
+          \    return run_step('baseline', arguments)\n\n"
         image: espalier:0.1.0
 pipelineInfo:
   name: baseline-stage

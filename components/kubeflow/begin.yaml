@@ -18,6 +18,7 @@
 #    registry: str
 #    report: str
 #    resume: str
+#    run: str
 #    runtimes: str
 #    search: str
 #    select: str
@@ -29,8 +30,8 @@
 #    warm_start: str
 #    weights: str
 # Outputs:
+#    Output: str
 #    champion: str
-#    changed: str
 #    code: str
 #    record: str
 components:
@@ -72,6 +73,8 @@ components:
           parameterType: STRING
         resume:
           parameterType: STRING
+        run:
+          parameterType: STRING
         runtimes:
           parameterType: STRING
         search:
@@ -94,9 +97,9 @@ components:
           parameterType: STRING
     outputDefinitions:
       parameters:
-        champion:
+        Output:
           parameterType: STRING
-        changed:
+        champion:
           parameterType: STRING
         code:
           parameterType: STRING
@@ -123,14 +126,14 @@ deploymentSpec:
 
           '
         - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
-          \ *\n\ndef begin_stage(store: str, afresh: bool, data: str, split: str,\
-          \ checks: str, variants: str, recipes: str, latency_ms: str, profiles: str,\
-          \ search: str, budget: str, warm_start: str, weights: str, model: str, augment:\
-          \ str, train: str, compress: str, resume: str, runtimes: str, int8: str,\
-          \ thresholds: str, select: str, gate: str, registry: str, report: str, fleet:\
-          \ str, cluster: str, changed: OutputPath(str), code: OutputPath(str), record:\
-          \ OutputPath(str), champion: OutputPath(str)):\n    arguments = dict(locals())\n\
-          \    from espalier_pipelines.cluster.pods import run_step\n    run_step('begin',\
+          \ *\n\ndef begin_stage(store: str, run: str, afresh: bool, data: str, split:\
+          \ str, checks: str, variants: str, recipes: str, latency_ms: str, profiles:\
+          \ str, search: str, budget: str, warm_start: str, weights: str, model: str,\
+          \ augment: str, train: str, compress: str, resume: str, runtimes: str, int8:\
+          \ str, thresholds: str, select: str, gate: str, registry: str, report: str,\
+          \ fleet: str, cluster: str, code: OutputPath(str), record: OutputPath(str),\
+          \ champion: OutputPath(str)) -> str:\n    arguments = dict(locals())\n \
+          \   from espalier_pipelines.cluster.pods import run_step\n    return run_step('begin',\
           \ arguments)\n\n"
         image: espalier:0.1.0
 pipelineInfo:
@@ -139,13 +142,13 @@ root:
   dag:
     outputs:
       parameters:
+        Output:
+          valueFromParameter:
+            outputParameterKey: Output
+            producerSubtask: begin-stage
         champion:
           valueFromParameter:
             outputParameterKey: champion
-            producerSubtask: begin-stage
-        changed:
-          valueFromParameter:
-            outputParameterKey: changed
             producerSubtask: begin-stage
         code:
           valueFromParameter:
@@ -197,6 +200,8 @@ root:
               componentInputParameter: report
             resume:
               componentInputParameter: resume
+            run:
+              componentInputParameter: run
             runtimes:
               componentInputParameter: runtimes
             search:
@@ -255,6 +260,8 @@ root:
         parameterType: STRING
       resume:
         parameterType: STRING
+      run:
+        parameterType: STRING
       runtimes:
         parameterType: STRING
       search:
@@ -277,9 +284,9 @@ root:
         parameterType: STRING
   outputDefinitions:
     parameters:
-      champion:
+      Output:
         parameterType: STRING
-      changed:
+      champion:
         parameterType: STRING
       code:
         parameterType: STRING

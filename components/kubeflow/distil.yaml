@@ -76,7 +76,7 @@ deploymentSpec:
           \ str, resume: str, distil_course: str, teachers: str, trained: str, photos:\
           \ str, train_set: str, extra_set: str, val_set: str, distilled: OutputPath(str)):\n\
           \    arguments = dict(locals())\n    from espalier_pipelines.cluster.pods\
-          \ import run_step\n    run_step('distil', arguments)\n\n"
+          \ import run_step\n    return run_step('distil', arguments)\n\n"
         image: espalier:0.1.0
 pipelineInfo:
   name: distil-stage

@@ -63,7 +63,7 @@ deploymentSpec:
           \ *\n\ndef evaluate_stage(store: str, code: str, slot: str, thresholds:\
           \ str, exported: str, quantised: str, photos: str, train_set: str, val_set:\
           \ str, scored: OutputPath(str)):\n    arguments = dict(locals())\n    from\
-          \ espalier_pipelines.cluster.pods import run_step\n    run_step('evaluate',\
+          \ espalier_pipelines.cluster.pods import run_step\n    return run_step('evaluate',\
           \ arguments)\n\n"
         image: espalier:0.1.0
 pipelineInfo:

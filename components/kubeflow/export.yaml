@@ -70,7 +70,7 @@ deploymentSpec:
           \ train_course: str, trained: str, distilled: str, pruned: str, redistilled:\
           \ str, photos: str, val_set: str, exported: OutputPath(str)):\n    arguments\
           \ = dict(locals())\n    from espalier_pipelines.cluster.pods import run_step\n\
-          \    run_step('export', arguments)\n\n"
+          \    return run_step('export', arguments)\n\n"
         image: espalier:0.1.0
 pipelineInfo:
   name: export-stage

@@ -19,6 +19,7 @@
 #    registry: str
 #    report: str
 #    resume: str
+#    run: str
 #    runtimes: str
 #    search: str
 #    select: str
@@ -70,6 +71,8 @@ components:
           parameterType: STRING
         resume:
           parameterType: STRING
+        run:
+          parameterType: STRING
         runtimes:
           parameterType: STRING
         search:
@@ -111,13 +114,13 @@ deploymentSpec:
 
           '
         - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
-          \ *\n\ndef finish_stage(store: str, record: str, built: str, data: str,\
-          \ split: str, checks: str, variants: str, recipes: str, latency_ms: str,\
-          \ profiles: str, search: str, budget: str, warm_start: str, weights: str,\
-          \ model: str, augment: str, train: str, compress: str, resume: str, runtimes:\
-          \ str, int8: str, thresholds: str, select: str, gate: str, registry: str,\
-          \ report: str, fleet: str, cluster: str):\n    arguments = dict(locals())\n\
-          \    from espalier_pipelines.cluster.pods import run_step\n    run_step('finish',\
+          \ *\n\ndef finish_stage(store: str, run: str, record: str, built: str, data:\
+          \ str, split: str, checks: str, variants: str, recipes: str, latency_ms:\
+          \ str, profiles: str, search: str, budget: str, warm_start: str, weights:\
+          \ str, model: str, augment: str, train: str, compress: str, resume: str,\
+          \ runtimes: str, int8: str, thresholds: str, select: str, gate: str, registry:\
+          \ str, report: str, fleet: str, cluster: str):\n    arguments = dict(locals())\n\
+          \    from espalier_pipelines.cluster.pods import run_step\n    return run_step('finish',\
           \ arguments)\n\n"
         image: espalier:0.1.0
 pipelineInfo:
@@ -168,6 +171,8 @@ root:
               componentInputParameter: report
             resume:
               componentInputParameter: resume
+            run:
+              componentInputParameter: run
             runtimes:
               componentInputParameter: runtimes
             search:
@@ -227,6 +232,8 @@ root:
       report:
         parameterType: STRING
       resume:
+        parameterType: STRING
+      run:
         parameterType: STRING
       runtimes:
         parameterType: STRING

@@ -60,7 +60,7 @@ deploymentSpec:
           \ *\n\ndef gate_stage(store: str, code: str, gate: str, registry: str, fleet:\
           \ str, winner: str, photos: str, test_set: str, decision: OutputPath(str)):\n\
           \    arguments = dict(locals())\n    from espalier_pipelines.cluster.pods\
-          \ import run_step\n    run_step('gate', arguments)\n\n"
+          \ import run_step\n    return run_step('gate', arguments)\n\n"
         image: espalier:0.1.0
 pipelineInfo:
   name: gate-stage

@@ -51,7 +51,7 @@ deploymentSpec:
           \ *\n\ndef ingest_stage(store: str, code: str, data: str, source_digest:\
           \ str, tables: OutputPath(str), photos: OutputPath(str)):\n    arguments\
           \ = dict(locals())\n    from espalier_pipelines.cluster.pods import run_step\n\
-          \    run_step('ingest', arguments)\n\n"
+          \    return run_step('ingest', arguments)\n\n"
         image: espalier:0.1.0
 pipelineInfo:
   name: ingest-stage

@@ -54,7 +54,7 @@ deploymentSpec:
           \ *\n\ndef measure_stage(store: str, code: str, scored: str, photos: str,\
           \ train_set: str, latency: OutputPath(str), candidates: OutputPath(str)):\n\
           \    arguments = dict(locals())\n    from espalier_pipelines.cluster.pods\
-          \ import run_step\n    run_step('measure', arguments)\n\n"
+          \ import run_step\n    return run_step('measure', arguments)\n\n"
         image: espalier:0.1.0
 pipelineInfo:
   name: measure-stage

@@ -106,7 +106,7 @@ deploymentSpec:
           \ teacher_course: OutputPath(str), distil_course: OutputPath(str), sparsify_course:\
           \ OutputPath(str), prune_course: OutputPath(str), redistil_course: OutputPath(str)):\n\
           \    arguments = dict(locals())\n    from espalier_pipelines.cluster.pods\
-          \ import run_step\n    run_step('plan', arguments)\n\n"
+          \ import run_step\n    return run_step('plan', arguments)\n\n"
         image: espalier:0.1.0
 pipelineInfo:
   name: plan-stage

@@ -11,6 +11,7 @@
 #    photos: str
 #    recipes: str
 #    search: str
+#    select: str
 #    store: str
 #    train_set: str
 # Outputs:
@@ -40,6 +41,8 @@ components:
         recipes:
           parameterType: STRING
         search:
+          parameterType: STRING
+        select:
           parameterType: STRING
         store:
           parameterType: STRING
@@ -73,10 +76,10 @@ deploymentSpec:
           '
         - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
           \ *\n\ndef propose_stage(store: str, code: str, search: str, budget: str,\
-          \ recipes: str, model: str, latency_ms: str, outside: str, photos: str,\
-          \ train_set: str, approval: str, extra_set: str, proposals: OutputPath(str),\
-          \ baseline_course: OutputPath(str)):\n    arguments = dict(locals())\n \
-          \   from espalier_pipelines.cluster.pods import run_step\n    run_step('propose',\
+          \ select: str, recipes: str, model: str, latency_ms: str, outside: str,\
+          \ photos: str, train_set: str, approval: str, extra_set: str, proposals:\
+          \ OutputPath(str), baseline_course: OutputPath(str)):\n    arguments = dict(locals())\n\
+          \    from espalier_pipelines.cluster.pods import run_step\n    return run_step('propose',\
           \ arguments)\n\n"
         image: espalier:0.1.0
 pipelineInfo:
@@ -121,6 +124,8 @@ root:
               componentInputParameter: recipes
             search:
               componentInputParameter: search
+            select:
+              componentInputParameter: select
             store:
               componentInputParameter: store
             train_set:
@@ -148,6 +153,8 @@ root:
       recipes:
         parameterType: STRING
       search:
+        parameterType: STRING
+      select:
         parameterType: STRING
       store:
         parameterType: STRING

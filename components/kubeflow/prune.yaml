@@ -73,7 +73,7 @@ deploymentSpec:
           \ str, resume: str, prune_course: str, sparse: str, photos: str, train_set:\
           \ str, extra_set: str, val_set: str, pruned: OutputPath(str)):\n    arguments\
           \ = dict(locals())\n    from espalier_pipelines.cluster.pods import run_step\n\
-          \    run_step('prune', arguments)\n\n"
+          \    return run_step('prune', arguments)\n\n"
         image: espalier:0.1.0
 pipelineInfo:
   name: prune-stage

@@ -60,7 +60,7 @@ deploymentSpec:
           \ *\n\ndef quantise_stage(store: str, code: str, slot: str, int8: str, exported:\
           \ str, photos: str, train_set: str, val_set: str, quantised: OutputPath(str)):\n\
           \    arguments = dict(locals())\n    from espalier_pipelines.cluster.pods\
-          \ import run_step\n    run_step('quantise', arguments)\n\n"
+          \ import run_step\n    return run_step('quantise', arguments)\n\n"
         image: espalier:0.1.0
 pipelineInfo:
   name: quantise-stage

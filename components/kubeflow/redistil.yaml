@@ -82,7 +82,7 @@ deploymentSpec:
           \ augment: str, resume: str, redistil_course: str, teachers: str, trained:\
           \ str, distilled: str, pruned: str, photos: str, train_set: str, extra_set:\
           \ str, val_set: str, redistilled: OutputPath(str)):\n    arguments = dict(locals())\n\
-          \    from espalier_pipelines.cluster.pods import run_step\n    run_step('redistil',\
+          \    from espalier_pipelines.cluster.pods import run_step\n    return run_step('redistil',\
           \ arguments)\n\n"
         image: espalier:0.1.0
 pipelineInfo:

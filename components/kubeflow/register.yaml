@@ -60,7 +60,7 @@ deploymentSpec:
           \ *\n\ndef register_stage(store: str, code: str, gate: str, registry: str,\
           \ winner: str, decision: str, photos: str, test_set: str, registration:\
           \ OutputPath(str)):\n    arguments = dict(locals())\n    from espalier_pipelines.cluster.pods\
-          \ import run_step\n    run_step('register', arguments)\n\n"
+          \ import run_step\n    return run_step('register', arguments)\n\n"
         image: espalier:0.1.0
 pipelineInfo:
   name: register-stage

@@ -75,7 +75,7 @@ deploymentSpec:
           \ str, winner: str, registration: str, rollouts: str, history: str, photos:\
           \ str, summary: OutputPath(str), metrics: Output[Metrics], page: Output[HTML]):\n\
           \    arguments = dict(locals())\n    from espalier_pipelines.cluster.pods\
-          \ import run_step\n    run_step('report', arguments)\n\n"
+          \ import run_step\n    return run_step('report', arguments)\n\n"
         image: espalier:0.1.0
 pipelineInfo:
   name: report-stage

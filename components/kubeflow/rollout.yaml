@@ -50,7 +50,7 @@ deploymentSpec:
         - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
           \ *\n\ndef rollout_stage(store: str, code: str, fleet: str, registry: str,\
           \ registration: str, rollouts: OutputPath(str)):\n    arguments = dict(locals())\n\
-          \    from espalier_pipelines.cluster.pods import run_step\n    run_step('rollout',\
+          \    from espalier_pipelines.cluster.pods import run_step\n    return run_step('rollout',\
           \ arguments)\n\n"
         image: espalier:0.1.0
 pipelineInfo:

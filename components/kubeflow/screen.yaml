@@ -73,7 +73,7 @@ deploymentSpec:
           \ search: str, budget: str, resume: str, proposals: str, photos: str, train_set:\
           \ str, extra_set: str, val_set: str, shortlist: OutputPath(str)):\n    arguments\
           \ = dict(locals())\n    from espalier_pipelines.cluster.pods import run_step\n\
-          \    run_step('screen', arguments)\n\n"
+          \    return run_step('screen', arguments)\n\n"
         image: espalier:0.1.0
 pipelineInfo:
   name: screen-stage

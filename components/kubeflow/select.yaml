@@ -127,7 +127,7 @@ deploymentSpec:
           \ device_profiles: str, shortlist: str, trained: str, teachers: str, distilled:\
           \ str, pruned: str, redistilled: str, scored: str, latency: str, winner:\
           \ OutputPath(str)):\n    arguments = dict(locals())\n    from espalier_pipelines.cluster.pods\
-          \ import run_step\n    run_step('select', arguments)\n\n"
+          \ import run_step\n    return run_step('select', arguments)\n\n"
         image: espalier:0.1.0
 pipelineInfo:
   name: select-stage

@@ -70,7 +70,7 @@ deploymentSpec:
           \ recipes: str, weights: str, profiles: str, warm_start: str, registry:\
           \ str, source_digest: OutputPath(str), outside: OutputPath(str), device_profiles:\
           \ OutputPath(str)):\n    arguments = dict(locals())\n    from espalier_pipelines.cluster.pods\
-          \ import run_step\n    run_step('snapshot', arguments)\n\n"
+          \ import run_step\n    return run_step('snapshot', arguments)\n\n"
         image: espalier:0.1.0
 pipelineInfo:
   name: snapshot-stage

@@ -76,7 +76,7 @@ deploymentSpec:
           \ augment: str, resume: str, sparsify_course: str, trained: str, distilled:\
           \ str, photos: str, train_set: str, extra_set: str, val_set: str, sparse:\
           \ OutputPath(str)):\n    arguments = dict(locals())\n    from espalier_pipelines.cluster.pods\
-          \ import run_step\n    run_step('sparsify', arguments)\n\n"
+          \ import run_step\n    return run_step('sparsify', arguments)\n\n"
         image: espalier:0.1.0
 pipelineInfo:
   name: sparsify-stage

@@ -64,7 +64,7 @@ deploymentSpec:
           \ str, version: OutputPath(str), train_set: OutputPath(str), val_set: OutputPath(str),\
           \ test_set: OutputPath(str), history: OutputPath(str)):\n    arguments =\
           \ dict(locals())\n    from espalier_pipelines.cluster.pods import run_step\n\
-          \    run_step('split', arguments)\n\n"
+          \    return run_step('split', arguments)\n\n"
         image: espalier:0.1.0
 pipelineInfo:
   name: split-stage

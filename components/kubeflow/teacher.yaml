@@ -69,7 +69,7 @@ deploymentSpec:
           \ *\n\ndef teacher_stage(store: str, code: str, slot: str, train: str, augment:\
           \ str, resume: str, teacher_course: str, photos: str, train_set: str, extra_set:\
           \ str, val_set: str, teachers: OutputPath(str)):\n    arguments = dict(locals())\n\
-          \    from espalier_pipelines.cluster.pods import run_step\n    run_step('teacher',\
+          \    from espalier_pipelines.cluster.pods import run_step\n    return run_step('teacher',\
           \ arguments)\n\n"
         image: espalier:0.1.0
 pipelineInfo:

@@ -60,7 +60,7 @@ deploymentSpec:
           \ *\n\ndef validate_stage(store: str, code: str, checks: str, model: str,\
           \ tables: str, history: str, version: str, validation: OutputPath(str),\
           \ approval: OutputPath(str)):\n    arguments = dict(locals())\n    from\
-          \ espalier_pipelines.cluster.pods import run_step\n    run_step('validate',\
+          \ espalier_pipelines.cluster.pods import run_step\n    return run_step('validate',\
           \ arguments)\n\n"
         image: espalier:0.1.0
 pipelineInfo:

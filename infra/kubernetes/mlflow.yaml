@@ -11,6 +11,8 @@ spec:
       labels: {app: mlflow}
     spec:
       serviceAccountName: espalier
+      # Or Kubernetes sets MLFLOW_PORT to an address.
+      enableServiceLinks: false
       securityContext:
         runAsNonRoot: true
         runAsUser: 10001
@@ -25,7 +27,8 @@ spec:
             - --backend-store-uri=sqlite:////data/mlflow.db
             - --no-serve-artifacts
             - --host=0.0.0.0
-            - --allowed-hosts=mlflow:5000,mlflow.espalier:5000,localhost:*
+            - --port=5000
+            - --allowed-hosts=mlflow:5000,mlflow.espalier:5000,mlflow.espalier.svc*,localhost:*
             - --workers=1
           workingDir: /data
           env:

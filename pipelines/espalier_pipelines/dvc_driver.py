@@ -31,7 +31,7 @@ def dvc(project: Path, *arguments: str) -> None:
             COMPLAINT_VARIABLE: str(complaint),
             **address,
         }
-        command = [sys.executable, "-m", "dvc", *arguments]
+        command = [sys.executable, "-m", "espalier_pipelines.dvc_main", *arguments]
         with subprocess.Popen(command, cwd=project, env=environment, stdout=subprocess.DEVNULL) as process:
             try:
                 process.wait()

@@ -107,7 +107,7 @@ BUILD = (
     ),
     Stage(
         "propose",
-        settings=("search", "budget", "recipes", "model", "latency_ms"),
+        settings=("search", "budget", "select", "recipes", "model", "latency_ms"),
         inputs=("outside", "photos", "train_set"),
         after=("approval", "extra_set"),  # it times networks, so nothing else may be running
         outputs=("proposals", "baseline_course"),

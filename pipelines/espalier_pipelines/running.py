@@ -10,7 +10,7 @@ from typing import Any
 
 from espalier.data.sources.opening import open_source
 from espalier.models.weights import place_of
-from espalier.search.settings import BASELINE
+from espalier.search.settings import BASELINE, SEARCH_SLOTS
 from espalier.stages.outcome import failure_in
 from espalier_edge.errors import InputError
 from espalier_edge.files import read_json, write_json
@@ -34,9 +34,13 @@ def run(project: Project, changes: Mapping[str, Any], budget_seconds: float | No
         registry, digest = preflight(settings), data_digest(settings)
         new_data = _LAST_DATA.exists() and read_json(_LAST_DATA) != digest
         pins = _fetched_weights(settings)
-        if new_data and "warm_start" not in changes:
+        start = registry.index().find(settings.warm_start or "")
+        if "warm_start" not in changes and (new_data or (start and registry.index().blocking(start.weights))):
             pins["warm_start"] = warm_start_for(registry)
-        again = settings.budget.seconds if (new_data or pins or changes) and "budget" not in changes else None
+        unbudgeted = set(settings.recipes) - {*SEARCH_SLOTS, *settings.budget.steps}
+        again = (
+            settings.budget.seconds if (new_data or pins or changes or unbudgeted) and "budget" not in changes else None
+        )
         settings = pinned(project, pins, budget_seconds or again)
         write_json(_LAST_DATA, digest)
         with ThreadPoolExecutor(1) as meanwhile:

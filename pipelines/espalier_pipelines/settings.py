@@ -247,7 +247,7 @@ def _describe(detail: ErrorDetails) -> str:
         names = [name for name, _ in fields()]
         close = [name for name in names if name.endswith(f".{key}")] or difflib.get_close_matches(key, names, 1)
         return f"{key}: there is no such setting. " + (f"Did you mean {close[0]}?" if close else "Remove it.")
-    secret = isinstance(detail["input"], str) and "@" in detail["input"]
+    secret = isinstance(detail["input"], str) and "://" in detail["input"]
     value = "" if secret or isinstance(detail["input"], dict) else f" = {detail['input']!r}"
     return f"{key}{value}: {detail['msg'].removeprefix('Value error, ')}."
 

@@ -1,5 +1,6 @@
 """How long a training step takes on this machine: measured once, and kept in the project."""
 
+import hashlib
 import json
 import shutil
 import subprocess
@@ -46,11 +47,11 @@ class Timings:
         return self._step(proposal.design, proposal.framing.model_dump(), lambda: proposal.framing)
 
     def of_baseline(self) -> float:
-        from espalier.models.framing import framing_for
+        from espalier.search.proposals import stock_proposal
 
-        model = self._settings.model
+        name, model = self._settings.search.baseline, self._settings.model
         return self._step(
-            DESIGNS[self._settings.search.baseline], model.model_dump(), lambda: framing_for(model, self._examples)
+            DESIGNS[name], model.model_dump(), lambda: stock_proposal(name, model, self._examples).framing
         )
 
     def of_champion(self) -> float:
@@ -76,7 +77,10 @@ class Timings:
     def kept_baseline(self, affordable: int, growth: float) -> dict[str, int]:
         """Its steps stay for this data version, so it is not trained again, unless far more are to be had."""
         version = read_json(location("version") / "version.json")["hash"]
-        known = self._stored["baseline_steps"]
+        settings, known = self._settings, self._stored["baseline_steps"]
+        shaping = settings.model_dump(mode="json", include={"model", "train", "augment", "weights"})
+        shaping["train"] |= {"steps": None, "epochs": None}
+        version = hashlib.sha256(json.dumps([version, settings.search.baseline, shaping]).encode()).hexdigest()[:16]
         if affordable >= growth * known.get(version, 0):
             known[version] = affordable
             write_json(TIMINGS_FILE, self._stored)

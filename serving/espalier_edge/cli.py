@@ -4,6 +4,7 @@ import hashlib
 import logging
 import os
 import signal
+import socket
 import threading
 from contextlib import suppress
 from pathlib import Path
@@ -62,7 +63,8 @@ def serve(
     listening = Listening(host, port, certificate, key, behind_proxy)
     token = _token_for(listening)
     station = _station(fastest_predictor(Bundle.open(bundle), threads, runtime), doubts, doubts_room)
-    _serve(station, listening, token, queue)
+    with listening.bind() as listener:
+        _serve(station, listening, listener, token, queue)
 
 
 @app.command()
@@ -122,7 +124,7 @@ def agent(
     doubts_room: DoubtsRoom = 500,
 ) -> None:
     """Serve, and perhaps watch, with whichever model the fleet names."""
-    from espalier_edge.agent.agent import Agent
+    from espalier_edge.agent.agent import Agent, UnsuitedError
     from espalier_edge.agent.protocol import Enrolment
     from espalier_edge.bundle import Bundle
     from espalier_edge.durations import parse_duration
@@ -137,22 +139,25 @@ def agent(
     folder = state.expanduser() / identity.device
 
     def load(bundle: Bundle) -> "Predictor":
-        require_known(parsed, bundle.manifest.classes)  # a model that would silence an alarm is not installed
+        try:
+            require_known(parsed, bundle.manifest.classes)
+        except InputError as error:  # a model that would silence an alarm is not installed
+            raise UnsuitedError(str(error)) from error
         return fastest_predictor(bundle, threads, runtime)
 
     station = _station(None, doubts, doubts_room)
-    with claim_folder(folder, "agent"):
+    timing = parse_duration(every, "--every") if every else 0, parse_duration(repeat, "--repeat")
+    with claim_folder(folder, "agent"), listening.bind() as listener:
         updater, stop = Agent(identity, folder, station, load), threading.Event()
-        updater.boot()
         tasks = [threading.Thread(target=updater.run, args=(stop,), daemon=True)]
         if source:
-            timing = parse_duration(every, "--every") if every else 0, parse_duration(repeat, "--repeat")
             watcher = Watcher(Watch(source, folder, parsed, *timing, False, webhook, mqtt, identity.device), station)
             watcher.stop = stop
-            tasks.append(threading.Thread(target=watcher.run, daemon=True))
+            tasks.append(threading.Thread(target=watcher.run, args=(True,), daemon=True))
+        updater.boot()
         for task in tasks:
             task.start()
-        _serve(station, listening, token, queue)
+        _serve(station, listening, listener, token, queue)
         stop.set()
         for task in tasks:
             task.join(3)
@@ -201,13 +206,12 @@ def _station(predictor: "Predictor | None", doubts: Path | None, megabytes: floa
     return Station(predictor, Doubts(doubts, megabytes) if doubts else None)
 
 
-def _serve(station: "Station", listening: "Listening", token: str | None, queue: int) -> None:
+def _serve(station: "Station", listening: "Listening", listener: socket.socket, token: str | None, queue: int) -> None:
     from espalier_edge.server.app import create_app
 
     server = create_app(station, token, queue)
-    with listening.bind() as listener:
-        logging.getLogger("espalier_edge").info("Listening on %s", listening.url(listener))
-        listening.serve(server, listener)
+    logging.getLogger("espalier_edge").info("Listening on %s", listening.url(listener))
+    listening.serve(server, listener)
 
 
 def main() -> None:

@@ -10,10 +10,10 @@ class InputError(Exception):
     """Bad input or settings. The message names the file or setting, the fault and the remedy."""
 
 
-def run_command(command: Callable[[], object]) -> None:
+def run_command[Result](command: Callable[[], Result]) -> Result:
     """Run a command line, turning an `InputError` into its message and exit status 2."""
     try:
-        command()
+        return command()
     except InputError as error:
         print(f"Error: {error}", file=sys.stderr)
         raise SystemExit(BAD_INPUT_STATUS) from None

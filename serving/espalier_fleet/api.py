@@ -16,7 +16,7 @@ from fastapi import APIRouter, Depends, FastAPI, HTTPException, Query, Request, 
 from fastapi.responses import HTMLResponse, JSONResponse
 from pydantic import BaseModel, ValidationError
 
-from espalier_edge.agent.protocol import Report, target_of
+from espalier_edge.agent.protocol import Hash, Report, target_of
 from espalier_edge.bundle import MAX_BYTES, Bundle
 from espalier_edge.errors import InputError
 from espalier_edge.listening import limited_body, token_in
@@ -156,6 +156,10 @@ def _operator_routes(controller: Controller, bundles: Store, token: str) -> APIR
     @router.get("/v1/blocked")
     async def blocked() -> dict[str, str]:
         return {bundle: block.reason for bundle, block in controller.blocks.items()}
+
+    @router.post("/v1/blocked/{bundle}")
+    async def block(bundle: Hash, reason: Annotated[str, Query(max_length=500)]) -> None:
+        controller.block(bundle, reason)
 
     @router.get("/v1/audit")
     async def audit(count: Annotated[int, Query(ge=1, le=1_000_000)] = 100) -> JSONResponse:

@@ -41,6 +41,9 @@ class Fleet:
     def blocked(self) -> dict[str, str]:
         return dict(self._ask("GET", "/v1/blocked"))
 
+    def block(self, bundle: str, reason: str) -> None:
+        self._ask("POST", f"/v1/blocked/{bundle}?{urlencode({'reason': reason[:500]})}")
+
     def audit(self, count: int) -> list[dict[str, str]]:
         return list(self._ask("GET", f"/v1/audit?count={count}"))
 

@@ -88,7 +88,9 @@ class Controller:
             return device.pin, None
         for rollout in reversed(self.rollouts.values()):
             sent = rollout.active and device.name in rollout.members and (not rollout.held or running == rollout.bundle)
-            if rollout.covers(device) and (sent or rollout.state == "done"):
+            # Until a later one is through, a device keeps a model whose own rollout was merely overtaken.
+            kept = rollout.state == "replaced" and running == rollout.bundle and running not in self.blocks
+            if rollout.covers(device) and (sent or kept or rollout.state == "done"):
                 return rollout.bundle, rollout
         return None, None
 
@@ -109,7 +111,7 @@ class Controller:
             if each.bundle == order.bundle and set(each.plan.groups) == groups:
                 return each
         rollout = Rollout(**dict(order), number=max(self.rollouts, default=0) + 1)
-        ended = {"state": "aborted", "reason": f"Rollout {rollout.number} took its place."}
+        ended = {"state": "replaced", "reason": f"Rollout {rollout.number} took its place."}
         replaced = [each.model_copy(update=ended) for each in rivals if each.active]
         self._put_rollouts([*replaced, rollout], "operator", "start", f"{order.label} {order.bundle[:16]}".strip())
         return rollout
@@ -120,9 +122,10 @@ class Controller:
             raise InputError(f"There is no rollout {number}. `espalier fleet status` lists them.")
         if not (rollout.active or (action == "rollback" and rollout.state != "rolled_back")):
             raise InputError(f"Rollout {number} is {rollout.state.replace('_', ' ')}, so there is nothing to {action}.")
+        heard = rollout.members.keys() & self.online().keys()
         changes: dict[str, dict[str, Any]] = {
             "pause": {"state": "paused", "held": True},
-            "resume": {"state": "running", "held": False, "members": dict.fromkeys(rollout.members, self._clock())},
+            "resume": {"state": "running", "held": False, "members": dict.fromkeys(heard, self._clock())},
             "abort": {"state": "aborted"},
             "rollback": {"state": "rolled_back"},
         }
@@ -131,6 +134,17 @@ class Controller:
             [rollout.model_copy(update=changes[action] | {"reason": reason})], "operator", action, reason
         )
         return self.rollouts[number]
+
+    def block(self, bundle: str, reason: str) -> None:
+        """A rollback by the bundle's name, which also reaches one that is only pinned."""
+        if bundle in self.blocks:
+            return
+        if own := [each for each in self.rollouts.values() if each.bundle == bundle]:
+            self.command(own[-1].number, "rollback", reason)
+        else:
+            block = Block(reason=reason)
+            self.database.store([_row("block", bundle, block)], Audit("operator", "rollback", bundle, reason))
+            self.blocks[bundle] = block
 
     def tick(self) -> None:
         now, online = self._clock(), self.online()
@@ -174,9 +188,9 @@ class Controller:
         return name in self.sightings and self.sightings[name].time >= since
 
     def _is_withdrawn(self, bundle: str, device: Device) -> bool:
-        latest = (each for each in reversed(self.rollouts.values()) if each.bundle == bundle and each.covers(device))
-        aborted = (rollout := next(latest, None)) and rollout.state == "aborted"
-        return bundle in self.blocks or bool(aborted and self.meant_for(device, bundle)[0] != bundle)
+        latest = next((each for each in reversed(self.rollouts.values()) if each.bundle == bundle), None)
+        ended = latest and (latest.state == "aborted" or device.name in latest.excused)
+        return bundle in self.blocks or bool(ended and self.meant_for(device, bundle)[0] != bundle)
 
     def _device(self, name: str) -> Device:
         if name not in self.devices:
@@ -190,7 +204,7 @@ class Controller:
     def _put_rollouts(self, changed: list[Rollout], actor: str, action: str, said: str | None) -> None:
         """A rollback blocks its bundle, and so ends every other rollout of it too."""
         last, blocks = changed[-1], {}
-        audits = [Audit(actor, "abort", f"rollout {each.number}", each.reason) for each in changed[:-1]]
+        audits = [Audit(actor, "replace", f"rollout {each.number}", each.reason) for each in changed[:-1]]
         audits += [] if said is None else [Audit(actor, action, f"rollout {last.number}", said)]
         if last.state == "rolled_back":
             ended = {"state": last.state, "reason": last.reason}

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, PositiveInt, field_validator
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveFloat, PositiveInt, field_validator
 
 Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9][\w.-]{0,62}$")]
 
@@ -20,6 +20,8 @@ class Plan(BaseModel):
     """How long a wave waits for a device to install, before it goes on without."""
     min_frames: PositiveInt = 100
     """The canary passes only after this many frames."""
+    min_objects: NonNegativeInt = 10
+    """And this many objects, as an empty belt tells nothing. 0 suits a line where they are rare."""
     tolerance: float = Field(default=0.05, ge=0, lt=1)
     """The share of devices that may fail before all roll back. In the canary none may."""
     max_latency_ms: PositiveFloat | None = None
@@ -38,3 +40,4 @@ class Expected(BaseModel, allow_inf_nan=False):
 
     count_gap: float = Field(default=0.1, ge=0, le=1)
     slowdown: PositiveFloat = 1
+    bundle: str | None = Field(default=None, description="That champion")

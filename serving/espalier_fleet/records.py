@@ -60,11 +60,12 @@ class Order(BaseModel, frozen=True):
 
 class Rollout(Order, frozen=True):
     number: int
-    state: Literal["running", "paused", "done", "aborted", "rolled_back"] = "running"
+    state: Literal["running", "paused", "done", "aborted", "replaced", "rolled_back"] = "running"
     held: bool = Field(default=False, description="Paused by an operator, and not for want of frames")
     reason: str = ""
     wave: int = 0
     members: dict[str, float] = Field(default={}, description="When each device was sent the model")
+    excused: dict[str, str] = Field(default={}, description="The few on which it failed, and why")
     passed: int = Field(default=0, description="How many ran it when the last wave passed")
     soaking_since: float | None = None
 
@@ -73,6 +74,8 @@ class Rollout(Order, frozen=True):
         return self.state in ("running", "paused")
 
     def covers(self, device: Device) -> bool:
+        if device.name in self.excused:
+            return False
         return device.profile == self.profile and (not self.plan.groups or device.group in self.plan.groups)
 
 

@@ -54,6 +54,8 @@ def _standing(controller: Controller, device: Device, online: bool, labels: dict
     report = sighting.report if sighting else Report()
     meant, _ = controller.meant_for(device, report.bundle)
     failure = report.failure.reason if report.failure and report.failure.bundle == meant else None
+    latest = next((each for each in reversed(controller.rollouts.values()) if each.profile == device.profile), None)
+    failure = failure or (latest.excused.get(device.name) if latest and latest.state != "rolled_back" else None)
     states = {
         "revoked": not device.token_hash,
         "offline": not online,

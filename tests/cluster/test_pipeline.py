@@ -31,6 +31,7 @@ def settings_of(*assignments):
 def tasks():
     """By display name: the task, its container, and what Kubernetes is asked for."""
     pods = {"training": {"gpus": 1, "memory": "8Gi"}, "teacher": {"memory": "32Gi", "retries": 5}}
+    pods["prune"] = {"gpus": 0}
     pods["train@yolo11n"] = {"secrets": {"extra": ["KEY"]}, "node_selector": {"pool": "spot"}}
     settings = settings_of("recipes=[yolo11n,apple]", "cluster.image=mine:1", f"cluster.pods={json.dumps(pods)}")
     spec, platform = YAML(typ="safe", pure=False).load_all(compiled(build_pipeline(settings)))
@@ -72,6 +73,7 @@ def test_each_pod_has_its_own_resources_retries_and_secrets(tasks):
         return gpus, resources.get("resourceMemoryLimit"), task.get("retryPolicy", {}).get("maxRetryCount"), secrets
 
     assert facts("train yolo11n") == ("1", "8Gi", 3, ["espalier-s3", "extra"])
+    assert facts("prune apple") == (None, "8Gi", 3, ["espalier-s3"])
     assert facts("teacher apple") == ("1", "32Gi", 5, ["espalier-s3"])
     assert facts("rollout") == (None, None, None, ["espalier-s3", "espalier-release"])
 

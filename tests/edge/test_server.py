@@ -76,7 +76,8 @@ for name, kind, value, binary in [
     ("pixels", "UINT8", decode(photo).pixels, True),
     ("pixels", "UINT8", decode(photo).pixels, False),
 ]:
-    reply = client.infer("detector", [triton.InferInput(name, list(value.shape), kind).set_data_from_numpy(value, binary)])
+    tensor = triton.InferInput(name, list(value.shape), kind).set_data_from_numpy(value, binary)
+    reply = client.infer("detector", [tensor])
     print(json.dumps([reply.as_numpy("labels").tolist(), reply.as_numpy("boxes").astype(float).round(1).tolist()]))
 """
     photo = encode(SCENE.pixels, "PNG")

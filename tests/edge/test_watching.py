@@ -5,6 +5,7 @@ import socket
 import subprocess
 import threading
 import time
+from collections import Counter
 
 import cv2
 import numpy as np
@@ -198,5 +199,5 @@ def test_doubtful_frames_are_capped_and_come_back_as_a_batch(bundle, tmp_path, m
     assert "model-labelled" in command("espalier-edge", "export-doubts", tmp_path / "doubts", tmp_path / "out").stdout
     reading = read(tmp_path / "out")
     kept = replies[-len(reading.dataset.images) :]
-    assert reading.dataset.box_counts() == {name: sum(each.counts[name] for each in kept) for name in kept[0].counts}
+    assert reading.dataset.box_counts() == sum((Counter(each.counts) for each in kept), Counter())
     assert not [finding for finding in reading.findings if finding.severity != "info"]

@@ -74,6 +74,13 @@ def test_each_class_has_a_floor(settings, verdict):
     assert against_champion(contest, GateSettings(**settings, min_class_boxes=31))[0] == "promote"
 
 
+def test_a_new_class_does_not_hide_a_loss_and_a_champion_over_the_limit_gives_way():
+    even = scores(a=0.8), scores(a=0.8)
+    hiding = Contest(*even, Estimate(0.1, 0.05, 0.15), 30, 10, 10, Estimate(-0.1, -0.15, -0.05))
+    assert against_champion(hiding, GateSettings())[0] == "undecided"
+    assert against_champion(Contest(*even, Estimate(-0.05, -0.07, -0.03), 30, 4, 40), GateSettings(), 5)[0] == "promote"
+
+
 def test_a_model_that_finds_nothing_is_below_the_floor():
     assert below_floor({"map50": 0.0, "recall": 0.0}, GateSettings())
     assert below_floor({"map50": 0.9, "recall": 0.0}, GateSettings())

@@ -86,6 +86,12 @@ def test_photos_that_the_champion_trained_on_decide_nothing_but_a_person_can(reg
     assert registry.promote(2, "default", "I looked.").champion("default").number == 2
 
 
+def test_a_model_that_lacks_one_of_the_champions_classes_is_left_to_a_person(registry, weak, tmp_path):
+    crown(registry, altered(weak, tmp_path, lineage={"data": "last week's"}))
+    decision = release()["decision"]
+    assert (decision["verdict"], "no longer has weed" in decision["reason"]) == ("undecided", True)
+
+
 def test_releasing_twice_changes_nothing(registry):
     assert release() == release()
     (version,) = registry.index().versions
@@ -209,6 +215,7 @@ def test_todays_model_is_imported_as_the_first_champion(project, bundle, tmp_pat
 
     model = onnx.load_from_string(traced(AsUltralytics().eval(), 160, 160, ["output0"]))
     shutil.rmtree(project / "registry")
+    espalier("init", project, "-S", "gate.min_map50=0.45")
     for names, status, said in [
         ({0: "cat", 1: "dog", 2: "cow"}, 2, "Match their names"),
         ({0: "stone", 1: "pellet", 2: "shell"}, 2, "below gate.min_map50"),

@@ -171,7 +171,16 @@ def test_leaving_loopback_needs_tls_which_an_enrolment_trusts(controller, tmp_pa
 
 def test_a_rollback_reverts_the_champion_and_the_next_run_does_not_ship_it_again(controller, project, bundle):
     with controller("--project", project) as server:
-        arguments = ("run", "--project", project, "--json", "-S", f"fleet.url={server.url}")
+        arguments = (
+            "run",
+            "--project",
+            project,
+            "--json",
+            "-S",
+            f"fleet.url={server.url}",
+            "-S",
+            "report.heatmaps=false",
+        )
         assert json.loads(espalier(*arguments).stdout)["rollout"] == 1
         Fleet(server.url).command(1, "rollback", "It rejects good trays.")
 

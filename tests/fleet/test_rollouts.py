@@ -130,6 +130,31 @@ def test_offline_devices_block_nothing_and_catch_up(plant):
     assert len(plant.updated()) == 10
 
 
+def test_a_model_that_silences_its_devices_goes_no_further(plant):
+    plant.start()
+    for _ in range(60):
+        plant.wait(30)
+        plant.offline = plant.updated()
+    assert (plant.rollout.state, len(plant.updated())) == ("paused", 2)
+
+
+def test_an_empty_belt_is_no_evidence(plant):
+    plant.on_new["all"] = {"comparison": Comparison(frames=500)}
+    plant.start()
+    plant.wait(900)
+    assert (plant.rollout.state, len(plant.updated())) == ("paused", 1)
+
+
+def test_a_newer_rollout_sends_no_device_back(plant):
+    plant.start()
+    plant.wait(300)
+    ahead = plant.updated()
+    plant.controller.repository.publish("c" * 64, b"c")
+    plant.start(bundle="c" * 64)
+    plant.wait(60)
+    assert OLD not in {plant.running[name] for name in ahead}
+
+
 def test_with_no_device_online_nothing_passes(plant):
     plant.offline = set(plant.running)
     plant.start()
@@ -175,7 +200,7 @@ def test_one_broken_device_in_a_large_later_wave_rolls_nothing_back(tmp_path):
     plant.wait(60)
     plant.on_new[min(plant.running.keys() - plant.updated())] = {"errors": 400}
     plant.wait(900)
-    assert plant.rollout.state == "done"
+    assert (plant.rollout.state, len(plant.updated()), len(plant.rollout.excused)) == ("done", 59, 1)
 
 
 def test_a_full_disk_changes_nothing_that_it_cannot_store(plant):

@@ -179,7 +179,8 @@ def booted(folder):
 def die_at(step):
     def hook(event, arguments):
         nonlocal step
-        if event in ("os.rename", "os.remove", "os.mkdir") or event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR):
+        writes = event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR)
+        if writes or event in ("os.rename", "os.remove", "os.mkdir"):
             step -= 1
             if step < 0:
                 os.kill(os.getpid(), signal.SIGKILL)
@@ -211,7 +212,7 @@ def test_being_killed_before_any_write_of_an_update_leaves_a_verified_model(devi
     assert (set(at_boot), set(after_a_poll)) == ({versions[0].hash, versions[1].hash}, {versions[1].hash})
 
 
-@pytest.mark.parametrize("room", [0, 2000, 100_000])
+@pytest.mark.parametrize("room", [0, 2000, 20_000])
 def test_a_full_disk_keeps_the_old_model_until_there_is_room(device, fleet, versions, room):
     agent, limits = booted(*device), resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (room, limits[1]))

@@ -37,11 +37,12 @@ class Bootstrap:
         draws = np.random.default_rng(0).multinomial(len(sizes), np.full(len(sizes), 1 / len(sizes)), RESAMPLES)
         self._weights = np.ascontiguousarray(draws.T, np.float32)
 
-    def resampled(self, matches: Matches) -> NDArray[np.float64]:
+    def resampled(self, matches: Matches, only: list[str] | None = None) -> NDArray[np.float64]:
         """mAP50-95 in each resample, over the classes that it holds."""
         labels = matches.label_counts.T.astype(np.float32) @ self._membership() @ self._weights
-        totals = np.sum([self._precision(*own) for own in zip(matches.outcomes, labels, strict=True)], axis=0)
-        present = np.count_nonzero(labels, axis=0)
+        chosen = [n for n, name in enumerate(matches.classes) if only is None or name in only]
+        totals = np.sum([self._precision(matches.outcomes[n], labels[n]) for n in chosen], axis=0)
+        present = np.count_nonzero(labels[chosen], axis=0)
         return np.asarray(totals[present > 0] / present[present > 0])
 
     def around(self, value: float, resampled: NDArray[np.float64]) -> Estimate:

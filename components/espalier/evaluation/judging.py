@@ -12,7 +12,7 @@ from espalier.evaluation.bootstrap import Bootstrap
 from espalier.evaluation.metrics import counts_in
 from espalier.evaluation.scoring import Scoring
 from espalier.evaluation.settings import GateSettings
-from espalier.evaluation.verdict import BY_HAND, Contest, Verdict, against_champion, below_floor
+from espalier.evaluation.verdict import BY_HAND, Contest, Verdict, against_champion, below_class_floors, below_floor
 from espalier_edge.agent.protocol import Comparison
 from espalier_edge.bundle import Bundle
 from espalier_edge.errors import InputError
@@ -21,6 +21,8 @@ from espalier_edge.runtimes import ONNX_FILE
 
 CHAMPION = "champion"
 TIMED_PHOTOS = 10
+
+_SMALLER = "A higher search.speedup brings smaller candidates."
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,8 @@ class Gate:
 
     def judge(self, challenger: Entrant, rivals: Mapping[str, Entrant]) -> dict[str, Any]:
         """One of the rivals may be the `CHAMPION`. The others are only reported."""
+        if unknown := self.settings.class_floors.keys() - set(self.test.classes):
+            raise InputError(f"gate.class_floors names {sorted(unknown)}, but the classes are {self.test.classes}.")
         try:
             working_predictors(challenger.bundle, only="onnxruntime")
         except InputError as error:
@@ -74,21 +78,32 @@ class Gate:
         champion: Entrant | None,
         contest: Contest | None,
     ) -> tuple[Verdict, str]:
-        if fault := below_floor(scores, self.settings):
+        settings, ours = self.settings, challenger.bundle.manifest
+        if fault := below_floor(scores, settings) or below_class_floors(scores, settings.class_floors, settings):
             return "reject", fault
         if self.limit_ms and latency["median_ms"] > self.limit_ms:
-            return "reject", f"It takes {latency['median_ms']:.1f} ms, over the limit of {self.limit_ms:g} ms."
+            return (
+                "reject",
+                f"It takes {latency['median_ms']:.1f} ms, over the limit of {self.limit_ms:g} ms. {_SMALLER}",
+            )
+        if missed := ours.metrics.get("missed_recall"):
+            return "undecided", f"No threshold reaches the recall that is asked for {', '.join(missed)}. {BY_HAND}"
         if not champion:
             floor = f"its mAP50 on test, {scores['map50']:.3f}, reaches the floor of {self.settings.min_map50:g}"
             return "promote", f"There is no champion to beat, and {floor}."
-        ours, theirs = challenger.bundle.manifest, champion.bundle.manifest
+        theirs = champion.bundle.manifest
+        if dropped := [name for name in theirs.classes if name not in ours.classes and "data" in theirs.lineage]:
+            return "undecided", f"The data no longer has {', '.join(dropped)}, which the champion finds. {BY_HAND}"
         if (ours.files[ONNX_FILE], ours.classes, ours.iou) == (theirs.files[ONNX_FILE], theirs.classes, theirs.iou):
             if ours.thresholds == theirs.thresholds:
                 return "reject", "It is the same model as the champion."
             return "undecided", f"It is the champion's network with other thresholds. {BY_HAND}"
         if not contest:
             return "undecided", f"The champion trained on every labelled test photo, so no test is fair. {BY_HAND}"
-        return against_champion(contest, self.settings)
+        verdict, reason = against_champion(contest, settings, self.limit_ms)
+        if verdict != "promote" and not champion.trained_on:
+            reason += " The imported champion's training photos are unknown, and any among these flatter it."
+        return verdict, reason
 
     def _compare(
         self, ours: Scoring, challenger: Entrant, rival: Entrant, latency: Latency, rival_latency: Latency
@@ -104,10 +119,17 @@ class Gate:
         bootstrap, (mine, theirs) = self._bootstrap(fair), (each.summary() for each in pair)
         my_samples, their_samples = (bootstrap.resampled(each.matches) for each in pair)
         gain = bootstrap.around(mine["map50_95"] - theirs["map50_95"], my_samples - their_samples)
+        shared = [name for name in mine["classes"] if name in rival.bundle.manifest.classes]
+        shared_gain = None
+        if 0 < len(shared) < len(mine["classes"]):
+            gains = [mine["classes"][name]["map50_95"] - theirs["classes"][name]["map50_95"] for name in shared]
+            samples = np.subtract(*(bootstrap.resampled(each.matches, shared) for each in pair))
+            shared_gain = bootstrap.around(float(np.mean(gains)), samples)
         times = latency["median_ms"], rival_latency["median_ms"]
         record = {
             "bundle": rival.bundle.hash,
             "recipe": rival.bundle.manifest.recipe,
+            "steps": rival.bundle.manifest.lineage.get("training", {}).get("steps"),
             "photos": len(fair.images),
             "test": {name: value for name, value in theirs.items() if isinstance(value, float)},
             "interval": bootstrap.around(theirs["map50_95"], their_samples)[1:],
@@ -120,7 +142,7 @@ class Gate:
         if not fair.where(new).boxes.empty:
             accuracies = (each.only(new).matches.mean_average_precision()["map50_95"] for each in pair)
             record["new_photos"] = {"photos": int(new.sum())} | dict(zip(("ours", "theirs"), accuracies, strict=True))
-        return Contest(mine, theirs, gain, bootstrap.labelled_groups, *times), record
+        return Contest(mine, theirs, gain, bootstrap.labelled_groups, times[0], times[1], shared_gain), record
 
     def _scoring(self, entrant: Entrant) -> Scoring:
         return Scoring(entrant.bundle, self.test.examples(self.read_photo), self.test.classes)

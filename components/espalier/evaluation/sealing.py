@@ -41,12 +41,19 @@ def seal(
     photo = _self_test_photo(draft, training)
     predictor = scoring.predictor
     expected = predictor.described(predictor.claims(predictor.decode(photo), np.array(thresholds, np.float32)))
+    scores = scoring.summary(thresholds)
+    targets = {name: settings.class_recall.get(name, settings.recall or 0) for name in scores["classes"]}
+    missed = [
+        name
+        for name, target in targets.items()
+        if fitted[name] <= CHOICES[0] and scores["classes"][name]["recall"] < target
+    ]
     manifest = manifest.model_copy(
         update={
             "thresholds": thresholds,
             "self_test": expected,
             "reference": _reference(predictor, validation, scoring.reported(thresholds)),
-            "metrics": manifest.metrics | {"val": scoring.summary(thresholds)},
+            "metrics": manifest.metrics | {"val": scores, "missed_recall": missed},
         }
     )
     files = draft.contents() | {SELF_TEST_FILE: photo}

@@ -20,6 +20,8 @@ class Contest(NamedTuple):
     groups: int
     challenger_ms: float
     champion_ms: float
+    shared_gain: Estimate | None = None
+    """Over the classes that the champion has, if it lacks some."""
 
 
 def below_floor(scores: Mapping[str, Any], settings: GateSettings) -> str | None:
@@ -28,12 +30,23 @@ def below_floor(scores: Mapping[str, Any], settings: GateSettings) -> str | None
     return None if scores["recall"] else "It finds nothing on test at its thresholds."
 
 
-def against_champion(contest: Contest, settings: GateSettings) -> tuple[Verdict, str]:
-    if lost := _classes_below_floor(contest, settings):
-        return "reject", f"It falls short on {'; and on '.join(lost)}."
+def below_class_floors(scores: Mapping[str, Any], floors: Mapping[str, float], settings: GateSettings) -> str | None:
+    short = [
+        f"{name}, with AP50 {row['map50']:.2f} where the floor is {floors[name]:.2f}"
+        for name, row in scores["classes"].items()
+        if row["boxes"] >= settings.min_class_boxes and row["map50"] < floors.get(name, 0)
+    ]
+    return f"It falls short on {'; and on '.join(short)}." if short else None
+
+
+def against_champion(contest: Contest, settings: GateSettings, limit_ms: float | None = None) -> tuple[Verdict, str]:
+    if fault := below_class_floors(contest.challenger, _floors(contest.champion, settings), settings):
+        return "reject", fault
     gain = contest.gain
     scores = f"mAP50-95 {contest.challenger['map50_95']:.3f} against {contest.champion['map50_95']:.3f}"
     times = f"{contest.challenger_ms:.1f} ms against {contest.champion_ms:.1f} ms"
+    if limit_ms and contest.champion_ms > limit_ms:
+        return "promote", f"It meets the limit of {limit_ms:g} ms, which the champion does not ({times}; {scores})."
     if contest.groups < settings.min_groups:
         return "undecided", (
             f"The test photos form only {contest.groups} independent groups, and {settings.min_groups} are needed to "
@@ -41,6 +54,10 @@ def against_champion(contest: Contest, settings: GateSettings) -> tuple[Verdict,
         )
     scores += f", a difference of {gain.low:+.3f} to {gain.high:+.3f} with 95% confidence"
     faster = contest.challenger_ms <= contest.champion_ms * (1 - settings.min_speedup)
+    if gain.low > 0 and (shared := contest.shared_gain) and shared.high < -settings.margin:
+        return "undecided", (
+            f"It knows new classes, but its mAP50-95 on the champion's own is {-shared.value:.3f} lower. {BY_HAND}"
+        )
     if gain.low > 0:
         return "promote", f"It is more accurate than the champion: {scores}."
     if faster and gain.low >= -settings.margin:
@@ -53,15 +70,8 @@ def against_champion(contest: Contest, settings: GateSettings) -> tuple[Verdict,
     return "undecided", f"It is {doubt}: {scores}; {times}. More test photos would tell. {BY_HAND}"
 
 
-def _classes_below_floor(contest: Contest, settings: GateSettings) -> list[str]:
-    lost = []
-    for name, ours in contest.challenger["classes"].items():
-        theirs = contest.champion["classes"][name]["map50"]
-        floor = max(theirs - settings.class_drop, theirs / 2, settings.class_floors.get(name, 0))
-        # Where neither model finds a class, half of next to nothing is no floor.
-        judged = ours["boxes"] >= settings.min_class_boxes and (
-            theirs > settings.class_drop or name in settings.class_floors
-        )
-        if judged and ours["map50"] < floor:
-            lost.append(f"{name}, with AP50 {ours['map50']:.2f} where the floor is {floor:.2f}")
-    return lost
+def _floors(champion: Mapping[str, Any], settings: GateSettings) -> dict[str, float]:
+    """A class that the champion hardly finds sets none."""
+    found = {name: row["map50"] for name, row in champion["classes"].items() if row["map50"] > settings.class_drop}
+    own = {name: max(score - settings.class_drop, score / 2) for name, score in found.items()}
+    return {name: max(own.get(name, 0), settings.class_floors.get(name, 0)) for name in champion["classes"]}

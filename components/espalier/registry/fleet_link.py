@@ -10,9 +10,17 @@ from espalier_fleet.plan import Expected
 
 
 def heed_rollbacks(registry: Registry, fleet: FleetSettings) -> None:
-    """The controller may have no way to the registry, so every run asks it."""
-    for bundle, reason in Fleet(fleet.url).blocked().items() if fleet.url else ():
+    """What either has blocked, both block. The controller may have no way to the registry, so every run does this."""
+    if not fleet.url:
+        return
+    controller = Fleet(fleet.url)
+    blocked = controller.blocked()
+    for bundle, reason in blocked.items():
         registry.block_bundle(bundle, reason)
+    index = registry.index()
+    for number, reason in index.blocked.items():
+        if (bundle := index.numbered(number).bundle) not in blocked:
+            controller.block(bundle, reason)
 
 
 def roll_out(
@@ -24,12 +32,3 @@ def roll_out(
     return Fleet(fleet.url).roll_out(
         registry.bundle(version), f"version {version.number}", profile, fleet, expected, again
     )
-
-
-def withdraw(version: Version, reason: str, fleet: FleetSettings) -> None:
-    if fleet.url:
-        controller = Fleet(fleet.url)
-        for rollout in controller.status()["rollouts"]:
-            if rollout["bundle"] == version.bundle and rollout["state"] != "rolled_back":
-                controller.command(rollout["number"], "rollback", reason)
-                return

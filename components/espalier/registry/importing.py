@@ -61,7 +61,7 @@ def import_model(
     with tempfile.TemporaryDirectory() as scratch:
         draft = draft_of(path, side, detection_cap(training), Path(scratch, "draft"))
         if known := [each for each in registry.index().versions if each.weights == draft.manifest.lineage["weights"]]:
-            return known[0]
+            raise InputError(f"{path} is version {known[0].number} already, and a version never changes.")
         shared = [name for name in dataset.classes if name in draft.manifest.classes]
         if not shared:
             raise InputError(

@@ -64,8 +64,9 @@ class Index(BaseModel):
         )
         return next(reasons, None)
 
-    def readings_of(self, test_set: str) -> int:
-        return sum(decision.get("test_set") == test_set for version in self.versions for decision in version.decisions)
+    def readings(self) -> list[str]:
+        """The test set's hash for each time that the gate has read one."""
+        return [each["test_set"] for version in self.versions for each in version.decisions if "test_set" in each]
 
     def require_fit(self, version: Version) -> None:
         if blocked := self.blocking(version.weights):
@@ -96,15 +97,16 @@ class Index(BaseModel):
             self._note("promote", number, profile, reason, by)
 
     def block(self, number: int, reason: str, by: str | None = None) -> None:
-        """Wherever it reigns, the champion before it returns."""
-        if number in self.blocked:
-            return
-        self.blocked[number] = reason
-        self._note("rollback", number, None, reason, by)
+        """Every version with its weights is blocked too. Wherever one reigns, the champion before it returns."""
+        alike = [each.number for each in self.versions if each.weights == self.numbered(number).weights]
+        for each in alike:
+            if each not in self.blocked:
+                self.blocked[each] = reason
+                self._note("rollback", each, None, reason, by)
         for profile, reigns in self.reigns.items():
-            self.reigns[profile] = rest = [each for each in reigns if each != number]
-            if reigns[-1:] == [number] and rest:
-                self._note("restore", rest[-1], profile, f"Version {number} was rolled back.", by)
+            self.reigns[profile] = rest = [each for each in reigns if each not in alike]
+            if rest and reigns[-1] in alike:
+                self._note("restore", rest[-1], profile, f"Version {reigns[-1]} was rolled back.", by)
 
     def _note(self, action: str, number: int, profile: str | None, reason: str, by: str | None) -> None:
         time = datetime.now(UTC).isoformat(timespec="seconds")

@@ -37,10 +37,12 @@ class Registry:
         self._mirror = Mirror(settings.mlflow or beside, self._name)
 
     def check(self) -> None:
-        self.index()
+        index = self.index()
         if self._remote:
             self._store.check()
         self._mirror.check()
+        if index.versions:
+            self._reflect(index)
 
     def index(self) -> Index:
         return self._parsed(self._store.read(self._index_key))
@@ -133,6 +135,8 @@ class Registry:
             place = self._store.location if self._remote else Path(self._store.location).as_uri()
             if self._mirror.reflect(index, lambda version: f"{place}/{self._key_of(version.bundle)}/bundle"):
                 self._store.write(key, generation)
+                if (newest := self.index()).generation != index.generation:  # another run's may have been overwritten
+                    self._reflect(newest)
         return index
 
     def _parsed(self, stored: bytes | None) -> Index:

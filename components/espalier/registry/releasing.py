@@ -57,7 +57,11 @@ class Release:
         answer = gate.judge(challenger, self._rivals(index, profile))
         if blocked:
             answer |= {"verdict": "reject", "reason": f"This model was rolled back, and is blocked ({blocked})"}
-        return question | answer | {"test_readings": index.readings_of(self.test.hash()) + 1}
+        # Test photos stay in test as the data grows, so readings of earlier test sets were of many of these too.
+        earlier = index.readings()
+        return (
+            question | answer | {"test_readings": earlier.count(self.test.hash()) + 1, "all_readings": len(earlier) + 1}
+        )
 
     def _rivals(self, index: Index, profile: str) -> dict[str, Entrant]:
         champion = index.champion(profile)

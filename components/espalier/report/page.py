@@ -170,10 +170,7 @@ def _gazes(winner: Path, val: Dataset, store: PhotoStore) -> dict[str, Any]:
 
 
 def _command(settings: dict[str, Any]) -> str:
-    """Lineage holds only what differs from the defaults."""
-    return " \\\n    ".join(
-        [
-            "espalier run",
-            *(f"-S {shlex.quote(f'{key}={json.dumps(value, ensure_ascii=False)}')}" for key, value in settings.items()),
-        ]
-    )
+    """Every section is given whole, so that nothing set since then stays."""
+    words = [f"-S {shlex.quote(f'{key}={json.dumps(value, ensure_ascii=False)}')}" for key, value in settings.items()]
+    empty = [word for word, value in zip(words, settings.values(), strict=True) if not value]
+    return " \\\n    ".join(["espalier run", *(word for word in words if word not in empty), " ".join(empty)])

@@ -2,6 +2,7 @@
 
 import bisect
 import json
+import math
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -49,12 +50,20 @@ def load_proposals(folder: Path) -> Proposals:
     return _PROPOSALS.validate_python(read_json(folder / _FILE))
 
 
-def stock_proposal(name: str, model: ModelSettings, examples: Sequence[Example]) -> Proposal:
+def stock_proposal(name: str, given: ModelSettings, examples: Sequence[Example]) -> Proposal:
+    """Where the objects need tiles, a stock detector needs them too."""
+    fitted = inputs_for(Objects.of(examples), given)[0]
+    model = fitted if fitted.tile else given
     return Proposal(design=DESIGNS[name], model=model, framing=framing_for(model, examples))
 
 
 def propose(
-    settings: SearchSettings, given: ModelSettings, limit_ms: float | None, examples: Sequence[Example], classes: int
+    settings: SearchSettings,
+    given: ModelSettings,
+    limit_ms: float | None,
+    fills_limit: bool,
+    examples: Sequence[Example],
+    classes: int,
 ) -> Proposals:
     """The likeliest come first: one at each of the two latencies, and then those with other inputs."""
     objects = Objects.of(examples)
@@ -65,9 +74,10 @@ def propose(
         milliseconds = _milliseconds(design, framing, classes) * len(framing.views(photo.width, photo.height))
         return Proposal(design=design, model=model, framing=framing, milliseconds=milliseconds)
 
-    # Where the objects need tiles, the stock detector would need them too.
-    stock = timed(DESIGNS[settings.baseline], inputs[0] if inputs[0].tile else given).milliseconds or 0
-    target = _NETWORK_SHARE * limit_ms if limit_ms else stock / settings.speedup
+    baseline = stock_proposal(settings.baseline, given, examples)
+    stock = timed(baseline.design, baseline.model).milliseconds or 0
+    allowed = _NETWORK_SHARE * limit_ms if limit_ms else math.inf
+    target = allowed if fills_limit and limit_ms else min(allowed, stock / settings.speedup)
     wanted = [(inputs[0], target), (inputs[0], target / 2), *((model, target) for model in inputs[1:])]
     proposals = {}
     for model, milliseconds in [*wanted, (min(inputs, key=lambda model: model.side), target / 2)]:
@@ -76,7 +86,7 @@ def propose(
         fitting = bisect.bisect_right(rungs, milliseconds, key=lambda rung: timed(rung, model).milliseconds or 0)
         design: Espalier = rungs[max(0, fitting - 1)]
         proposals[f"{design.title}-{model.side}px"] = timed(design, model)
-    return proposals | {name: stock_proposal(name, inputs[0] if inputs[0].tile else given, examples) for name in PAPERS}
+    return proposals | {name: baseline.model_copy(update={"design": DESIGNS[name]}) for name in PAPERS}
 
 
 def finalists_among(proposals: Proposals, scores: Mapping[str, float]) -> list[str]:

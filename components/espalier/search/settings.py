@@ -36,3 +36,8 @@ class Budget(Section):
     """How many of the finalists' slots are used."""
     screens: bool = True
     """If not, the finalists are the first proposals."""
+
+    @property
+    def least_of_ours(self) -> int | None:
+        """For what the budget never saw: new data may bring it, under `dvc repro` or on a cluster."""
+        return min((steps for name, steps in self.steps.items() if name.startswith("espalier-")), default=None)

@@ -11,7 +11,7 @@ from espalier.models.designs import Espalier
 from espalier.models.settings import BACKBONE_STRIDE, ModelSettings
 
 # The side, at the input, that a class's smaller objects should keep.
-_WANTED_PIXELS = 16
+_WANTED_PIXELS = 18
 _SMALL_QUANTILE, _LARGE_QUANTILE = 0.2, 0.98
 _LEAST_CLASS_BOXES = 20
 _LEAST_SIDE, _LARGEST_SIDE = 128, 640

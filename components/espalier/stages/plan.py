@@ -44,7 +44,7 @@ def run(
         teaches = stock and stock.spec.starting_weights and not failure_in(baseline_model)
         brief = finalist_brief(slot, shortlist, baseline_model if teaches else None, latency_ms)
     elif slot == CHAMPION:
-        brief = champion_brief(outside, model, steps)
+        brief = champion_brief(outside, model, steps or budget.least_of_ours)
     else:
         recipe = recipe_named(slot, variants)
         given = {name: outside / f"{slot}.{name}" for name in recipe.distillations()}

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from espalier.data.dataset import Dataset
 from espalier.data.photo_store import PhotoStore
+from espalier.evaluation.settings import SelectSettings
 from espalier.models.settings import ModelSettings
 from espalier.models.spec import spec_for
 from espalier.search.proposals import propose, save_proposals, stock_proposal
@@ -17,6 +18,7 @@ from espalier_edge.files import sha256_of
 def run(
     search: SearchSettings,
     budget: Budget,
+    select: SelectSettings,
     recipes: list[str],
     model: ModelSettings,
     latency_ms: float | None,
@@ -29,7 +31,9 @@ def run(
     dataset = Dataset.load(train_set)
     examples = dataset.examples(PhotoStore(photos).read)
     if set(FINALISTS) & set(recipes):
-        save_proposals(propose(search, model, latency_ms, examples, len(dataset.classes)), proposals)
+        save_proposals(
+            propose(search, model, latency_ms, select.by == "accuracy", examples, len(dataset.classes)), proposals
+        )
     else:
         mark_skipped(proposals)
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from espalier.console import console
 from espalier.data.dataset import Dataset
 from espalier.evaluation.settings import GateSettings
-from espalier.registry.index import StaleVerdictError
+from espalier.registry.index import Decision, StaleVerdictError
 from espalier.registry.registry import Registry
 from espalier.registry.releasing import Release, entrant_in, winners_in
 from espalier.registry.settings import RegistrySettings
@@ -34,6 +34,18 @@ def run(
                 console.print("Another run changed the champion meanwhile, so the gate judges again.")
                 judged = release.decide(profile)
             else:
+                standing = _as_it_stands(judged, profile in release.registry.index().champion_of(version))
                 bundle = release.registry.bundle(version)
-                registered[profile] = {"version": version.number, "bundle": str(bundle.path), "decision": judged}
+                registered[profile] = {"version": version.number, "bundle": str(bundle.path), "decision": standing}
     write_json(registration / "registration.json", registered)
+
+
+def _as_it_stands(judged: Decision, reigns: bool) -> Decision:
+    """A repeated run meets its old decision, which a person may have overruled since."""
+    if reigns == (judged["verdict"] == "promote"):
+        return judged
+    reason = "It was promoted by hand." if reigns else "Another version was promoted over it by hand."
+    return judged | {
+        "verdict": "promote" if reigns else "reject",
+        "reason": f"{reason} The gate said: {judged['reason']}",
+    }

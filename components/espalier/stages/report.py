@@ -4,6 +4,7 @@ import hashlib
 import json
 from pathlib import Path
 
+from espalier.evaluation.leaderboard import CHOICE_FILE
 from espalier.fingerprint import fingerprint
 from espalier.report.settings import ReportSettings
 from espalier_edge.bundle import Bundle
@@ -25,7 +26,14 @@ def run(
 ) -> None:
     manifest = Bundle.open(winner / "bundle").manifest
     registered, started = read_json(registration / "registration.json"), read_json(rollouts / "rollouts.json")
-    shown = [registered, started, report.model_dump(), sha256_of(validation / "findings.json"), fingerprint(__name__)]
+    shown = [
+        sha256_of(winner / CHOICE_FILE),
+        registered,
+        started,
+        report.model_dump(),
+        sha256_of(validation / "findings.json"),
+        fingerprint(__name__),
+    ]
     page, mark = summary / "report.html", f"<!-- {hashlib.sha256(json.dumps(shown).encode()).hexdigest()} -->"
     if not (page.exists() and page.read_bytes().endswith(mark.encode())):
         from espalier.report.page import render_page  # slow to import, and a repeated run needs none of it
@@ -55,5 +63,6 @@ def run(
             **manifest.metrics["size"],
             "synthetic": manifest.synthetic,
             "profiles": results,
+            "unmeasured": read_json(winner / CHOICE_FILE)["unmeasured"],
         },
     )

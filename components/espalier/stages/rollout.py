@@ -1,4 +1,4 @@
-"""Hands each promoted winner to the fleet, if one is named."""
+"""Hands each winner that is champion to the fleet, if one is named."""
 
 from pathlib import Path
 
@@ -12,7 +12,6 @@ def run(fleet: FleetSettings, registry: RegistrySettings, registration: Path, ro
     models, started = Registry(registry), {}
     for profile, registered in read_json(registration / "registration.json").items():
         champion = models.index().champion(profile)
-        promoted = registered["decision"]["verdict"] == "promote"
-        if fleet.url and promoted and champion and champion.number == registered["version"]:
+        if fleet.url and champion and champion.number == registered["version"]:
             started[profile] = roll_out(models, champion, profile, fleet)["number"]
     write_json(rollouts / "rollouts.json", started)

@@ -33,9 +33,7 @@ def _steps_of(proposed: Proposals, search: SearchSettings, budget: Budget) -> di
     ours = [name for name, proposal in proposed.items() if proposal.milliseconds]
     if budget.steps.keys() & ours:
         return {name: budget.steps[name] for name in proposed if name in budget.steps}
-    # New data may bring proposals that the budget never saw, as under `dvc repro` or on a cluster.
-    least = min((steps for name, steps in budget.steps.items() if name.startswith("espalier")), default=None)
-    return dict.fromkeys(proposed if search.papers else ours, least)
+    return dict.fromkeys(proposed if search.papers else ours, budget.least_of_ours)
 
 
 def _screened(proposed: Proposals, steps: dict[str, int | None], share: float, shared: Any) -> dict[str, float]:

@@ -79,16 +79,15 @@ def run(
         )
         return rows[name]
 
-    standing = decide(leaderboard, latency_ms, winner)
+    standing, unmeasured = decide(leaderboard, latency_ms, winner), {}
     for name, profile in profiles.items():
         rows = on_device(leaderboard, read_profile(device_profiles / name))
-        if unmeasured := [each for each in leaderboard if "latency" in leaderboard[each] and each not in rows]:
-            console.print(
-                f"{profile.file} has no figure for {', '.join(unmeasured)}. Measure outputs/candidates again."
-            )
+        if missing := [each for each in leaderboard if "latency" in leaderboard[each] and each not in rows]:
+            unmeasured[name] = missing
         if rows:
             decide(rows, profile.latency_ms, winner / "profiles" / name)
             shutil.copy(device_profiles / name, winner / "profiles" / name / PROFILE_FILE)
+    write_json(winner / CHOICE_FILE, read_json(winner / CHOICE_FILE) | {"unmeasured": unmeasured})
     if "latency" in leaderboard.get(BASELINE, {}):
         crown(leaderboard[BASELINE], winner / BASELINE)
 
@@ -111,7 +110,7 @@ def _unlike_defaults(sections: dict[str, Any]) -> dict[str, Any]:
         name: value.model_dump(mode="json", exclude_defaults=True) if isinstance(value, Section) else value
         for name, value in sections.items()
     }
-    return dict(to_jsonable_python({name: value for name, value in dumped.items() if value}))
+    return dict(to_jsonable_python(dumped))
 
 
 def _check(leaderboard: Leaderboard) -> None:

@@ -18,7 +18,7 @@ class Rates(NamedTuple):
 
 
 _USUAL_RATES = {"adamw": Rates(0.002, 0.9, 0.025), "sgd": Rates(0.01, 0.937, 0.0005)}
-_OUR_RATE = 0.005
+_OUR_RATE, _OUR_CPU_BATCH = 0.005, 8
 
 
 Seed = Annotated[int, Field(ge=0, lt=2**32)]
@@ -30,7 +30,7 @@ class Regimen(Section):
     epochs: PositiveInt | None = None
     """Passes over the photos, instead of `steps`. With neither: the paper's, or 100 and at least 1,500 steps."""
     batch: Annotated[int, Field(ge=2, le=1024)] | None = None
-    """Images in a step. If unset: 16; on a card, up to 64 for large data sets, and fewer if memory is short."""
+    """Images in a step. If unset: 16, or 8 for ours on a CPU; on a card, what data and memory allow, up to 64."""
     optimiser: Literal["adamw", "sgd"] | None = None
     """`adamw`, as if unset, or `sgd` with Nesterov momentum."""
     learning_rate: Annotated[float, Field(gt=0, le=1)] | None = None
@@ -78,10 +78,11 @@ class TrainSettings(Regimen):
             published = published.model_copy(update=dict.fromkeys(Rates._fields))
         return self.model_copy(update=published.model_dump() | own)
 
-    def suited_to(self, family: str) -> Self:
-        """Our own small, plain networks learn best at a higher rate."""
-        usual = family != "espalier" or self.learning_rate or self.optimiser == "sgd"
-        return self if usual else self.model_copy(update={"learning_rate": _OUR_RATE})
+    def suited_to(self, family: str, on_card: bool) -> Self:
+        """Our own small, plain networks learn best at a higher rate, and for a CPU's time in smaller batches."""
+        own: dict[str, float] = {} if self.learning_rate or self.optimiser == "sgd" else {"learning_rate": _OUR_RATE}
+        own |= {} if self.batch or on_card or self.processes > 1 else {"batch": _OUR_CPU_BATCH}
+        return self.model_copy(update=own) if family == "espalier" else self
 
     @property
     def rates(self) -> Rates:

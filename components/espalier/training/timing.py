@@ -26,7 +26,8 @@ def step_seconds(
     augment: AugmentSettings,
 ) -> float:
     """Several processes are timed as one of them, with its part of the batch."""
-    compute, settings = Compute.chosen_by(settings), settings.suited_to(detector.design.family)
+    compute = Compute.chosen_by(settings)
+    settings = settings.suited_to(detector.design.family, compute.device.type == "cuda")
     count = sum(len(framing.views(example.width, example.height)) for example in examples)
     batch = schedule_for(settings, [detector], (framing.width, framing.height), count, compute).batch
     alone = {"batch": batch // compute.processes, "processes": 1, "threads": compute.threads, "compile": False}

@@ -41,10 +41,10 @@ class Trainer:
         length: float = 1,
     ) -> None:
         """`added_terms` go with the detectors, in order. `length` multiplies the steps that the settings ask for."""
-        self.settings = settings = settings.suited_to(detectors[0].design.family)
         self.compute = compute = Compute.chosen_by(settings)
         compute.claim()
         size, on_card = (images.width, images.height), compute.device.type == "cuda"
+        self.settings = settings = settings.suited_to(detectors[0].design.family, on_card)
         self.schedule = schedule_for(settings, detectors, size, len(images), compute, length)
         compiled = settings.compile
         if compiled is None:

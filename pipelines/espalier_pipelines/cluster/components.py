@@ -7,7 +7,6 @@ from typing import Any
 
 from kfp import dsl
 
-from espalier_pipelines.cluster.pods import CHANGED
 from espalier_pipelines.graph import STAGES, Stage
 from espalier_pipelines.settings import Settings
 
@@ -15,10 +14,16 @@ from espalier_pipelines.settings import Settings
 def components_for(image: str) -> dict[str, Any]:
     sections = _texts(Settings.model_fields)
     signatures = {
-        "begin": ["store: str", "afresh: bool", *sections, *_outputs([CHANGED, "code", "record", "champion"])],
+        "begin": [
+            "store: str",
+            "run: str",
+            "afresh: bool",
+            *sections,
+            *_outputs(["code", "record", "champion"]),
+        ],
         **{name: _signature(stage) for name, stage in STAGES.items()},
-        "finish": [*_texts(["store", "record", "built"]), *sections],
-        "notify": ["status: PipelineTaskFinalStatus"],
+        "finish": [*_texts(["store", "run", "record", "built"]), *sections],
+        "notify": _texts(["store", "run"]),
     }
     return {name: _component(name, signature, image) for name, signature in signatures.items()}
 
@@ -40,11 +45,13 @@ def _outputs(names: Iterable[str]) -> list[str]:
 def _component(name: str, signature: list[str], image: str) -> Any:
     """A lightweight component: the only kind that runs both on a cluster and in kfp's local runner."""
     function = f"{name}_stage"
+    # Whether anything has changed is `begin`'s result, because kfp's local runner can branch on no named output.
+    result = " -> str" * (name == "begin")
     source = (
-        f"def {function}({', '.join(signature)}):\n"
+        f"def {function}({', '.join(signature)}){result}:\n"
         "    arguments = dict(locals())\n"
         "    from espalier_pipelines.cluster.pods import run_step\n"
-        f"    run_step({name!r}, arguments)\n"
+        f"    return run_step({name!r}, arguments)\n"
     )
     # kfp ships a function's source text, which it looks up by file name.
     file_name = f"<espalier {name}>"

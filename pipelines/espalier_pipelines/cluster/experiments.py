@@ -7,8 +7,11 @@ import tempfile
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
+from dvc.config import Config
+
 from espalier_edge.errors import InputError
 from espalier_edge.files import write_text
+from espalier_fleet.storage import S3_SCHEME, open_store
 from espalier_pipelines import dvc_pipeline
 from espalier_pipelines.cluster.transport import Transport
 from espalier_pipelines.dvc_driver import dvc
@@ -24,12 +27,15 @@ _HELPER = f'!f() {{ echo username=espalier; echo "password=${TOKEN_VARIABLE}"; }
 
 def check_remote(remote: str) -> None:
     with _cloned(remote):
-        config = Path(".dvc/config")
-        if not (config.exists() and "remote =" in config.read_text()):
+        _git("push", "--dry-run", "origin", "HEAD:refs/exps/trial")
+        config = Config(".dvc")
+        if not (url := config["remote"].get(config["core"].get("remote"), {}).get("url")):
             raise InputError(
                 f"{_SETTING}: {remote} has no default DVC remote. In the project, run `dvc remote add -d NAME "
                 "s3://BUCKET/dvc`, then commit and push."
             )
+        if url.startswith(S3_SCHEME):
+            open_store(url, f"The DVC remote of {_SETTING}").check()
 
 
 def push_experiment(settings: Settings, name: str, built: Mapping[str, str], transport: Transport) -> None:

@@ -12,7 +12,7 @@ from espalier.recipes import recipe_named
 from espalier.search.settings import BASELINE, FINALISTS, SEARCH_SLOTS
 from espalier_edge.errors import InputError
 from espalier_pipelines.cluster.components import components_for
-from espalier_pipelines.cluster.pods import CHANGED, NOTIFY_VARIABLE, encode
+from espalier_pipelines.cluster.pods import NOTIFY_VARIABLE, encode
 from espalier_pipelines.cluster.settings import Pod
 from espalier_pipelines.cluster.transport import SKIPPED
 from espalier_pipelines.graph import BUILD, MAKER, RELEASE, STAGES, Stage, gathers, location
@@ -29,6 +29,7 @@ _RELEASE_SECRET = {
     ]
 }
 _RELEASING = ("begin", *(stage.name for stage in RELEASE), "finish", "notify")
+_TIMING = ("propose", "measure", "gate", "register")
 _TRAINING_RETRIES = 3
 # These shape the graph, so they cannot change once it is compiled.
 _FIXED = ("recipes", "variants", "cluster")
@@ -50,10 +51,11 @@ def build_pipeline(settings: Settings) -> Any:
 
     def espalier(*values: Any) -> None:
         given = dict(zip(defaults, values, strict=True)) | fixed
-        with dsl.ExitHandler(task("notify", {})):
-            begin = task("begin", given)
+        this_run = {"store": given["store"], "run": dsl.PIPELINE_JOB_ID_PLACEHOLDER}
+        with dsl.ExitHandler(task("notify", this_run)):
+            begin = task("begin", given | this_run)
             given |= {"code": begin.outputs["code"], "warm_start": begin.outputs["champion"]}
-            with dsl.If(begin.outputs[CHANGED] == "yes", name="changed"):
+            with dsl.If(begin.outputs["Output"] == "yes", name="changed"):
                 digests: dict[Path, Any] = {}
                 for stage in STAGES.values():
                     for slot in settings.recipes if stage.per_slot else [""]:
@@ -64,7 +66,7 @@ def build_pipeline(settings: Settings) -> Any:
                         digests |= {location(name, slot): outputs[name] for name in stage.makes}
                 released = {location(name) for stage in RELEASE for name in stage.makes}
                 built = _as_json({path.as_posix(): each for path, each in digests.items() if path not in released})
-                finishing = {name: given[name] for name in ("store", *Settings.model_fields)}
+                finishing = {name: given[name] for name in Settings.model_fields} | this_run
                 task("finish", finishing | {"record": begin.outputs["record"], "built": built}).after(last)
 
     espalier.__signature__ = inspect.Signature(  # type: ignore[attr-defined]
@@ -88,25 +90,32 @@ def pod_for(settings: Settings, name: str, slot: str) -> Pod:
     trains, pods = name in STAGES and STAGES[name].trains, settings.cluster.pods
     secrets = _STORE_SECRET | (_RELEASE_SECRET if name in _RELEASING else {})
     pod = Pod(retries=_TRAINING_RETRIES * trains)
-    for key in ["default", *["training", name, slot] * trains, *[name] * (not trains), f"{name}@{slot}"]:
+    for key in [
+        "default",
+        *(["training", name, slot] if trains else ["timing"] * (name in _TIMING) + [name]),
+        f"{name}@{slot}",
+    ]:
         if key in pods:
-            pod, secrets = (
-                pod.model_copy(update=pods[key].model_dump(exclude_defaults=True)),
-                secrets | pods[key].secrets,
-            )
+            pod, secrets = pod.model_copy(update=pods[key].model_dump(exclude_none=True)), secrets | pods[key].secrets
     return pod.model_copy(update={"secrets": secrets})
 
 
 def _equip(task: Any, pod: Pod) -> None:
     if pod.gpus:
         task.set_accelerator_type("nvidia.com/gpu").set_accelerator_limit(pod.gpus)
+        task.set_env_variable("NCCL_SHM_DISABLE", "1")  # a pod has only 64 MB of shared memory
     if pod.cpus:
         task.set_cpu_request(f"{pod.cpus:g}").set_cpu_limit(f"{pod.cpus:g}")
     if pod.memory:
         task.set_memory_request(pod.memory).set_memory_limit(pod.memory)
     if pod.retries:
-        task.set_retry(pod.retries)
-    for label, value in pod.node_selector.items():
+        # By default Kubeflow retries only within a step's first hour, and not after SIGTERM.
+        task.set_retry(pod.retries, backoff_max_duration="168h", policy="Always")
+    for taint in pod.tolerations or ():
+        kubernetes.add_toleration(task, taint, "Exists")
+    if pod.pull_secrets:
+        kubernetes.set_image_pull_secrets(task, pod.pull_secrets)
+    for label, value in (pod.node_selector or {}).items():
         kubernetes.add_node_selector(task, label, value)
     for secret, keys in pod.secrets.items():
         kubernetes.use_secret_as_env(task, secret, {key: key for key in keys}, optional=True)
@@ -150,7 +159,7 @@ def _may_have(settings: Settings, stage: Stage, slot: str) -> bool:
 def _check_pod_names(settings: Settings) -> None:
     stages = {*STAGES, "begin", "finish", "notify"}
     pairs = {f"{stage.name}@{slot}" for stage in MAKER.values() if stage.per_slot for slot in settings.recipes}
-    if unknown := settings.cluster.pods.keys() - {"default", "training", *stages, *settings.recipes, *pairs}:
+    if unknown := settings.cluster.pods.keys() - {"default", "training", "timing", *stages, *settings.recipes, *pairs}:
         raise InputError(
             f"cluster.pods.{min(unknown)} names no stage or slot. Use `default`, `training`, or one of those."
         )

@@ -4,28 +4,30 @@ import contextlib
 import hashlib
 import json
 import os
+import re
 import shutil
 import signal
 import tempfile
 from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
+from functools import partial
+from importlib.metadata import distributions
 from pathlib import Path
 from typing import Any
 
 from espalier.fingerprint import fingerprint
-from espalier.stages.outcome import NoCandidateError
-from espalier_edge.errors import run_command
+from espalier.stages.outcome import NoCandidateError, failure_in, was_skipped
+from espalier_edge.errors import InputError, run_command
 from espalier_edge.files import read_json
-from espalier_pipelines.cluster.transport import Transport
+from espalier_pipelines.cluster.transport import SKIPPED, Transport
 from espalier_pipelines.execution import execute, project_folders
 from espalier_pipelines.graph import STAGES, Stage, gathers, location
 from espalier_pipelines.settings import Settings, validate
 
 NOTIFY_VARIABLE = "ESPALIER_NOTIFY_URL"
-# kfp's local runner can branch only on an output of this name.
-CHANGED = "Output"
 
 _LAST_RUN = "last-run.json"
+_PASSING_FAULT = re.compile(r"memory|CUDA|NCCL|No space left|training process", re.IGNORECASE)
 
 Arguments = dict[str, Any]
 
@@ -35,16 +37,16 @@ def encode(value: object) -> str:
     return json.dumps(value).replace("python3", r"python\u0033")
 
 
-def run_step(name: str, arguments: Arguments) -> None:
-    steps: dict[str, Callable[[Arguments], None]] = {"begin": _begin, "finish": _finish, "notify": _notify}
+def run_step(name: str, arguments: Arguments) -> str | None:
+    steps: dict[str, Callable[[Arguments], str | None]] = {"begin": _begin, "finish": _finish, "notify": _notify}
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        run_command(lambda: steps[name](arguments) if name in steps else _stage(STAGES[name], arguments))
+        return run_command(partial(steps.get(name) or partial(_stage, STAGES[name]), arguments))
     except NoCandidateError as error:
         raise SystemExit(str(error)) from None
 
 
-def _begin(arguments: Arguments) -> None:
+def _begin(arguments: Arguments) -> str:
     """Fails for what would fail the release, and says whether there is anything to do."""
     from espalier_pipelines.cluster.experiments import check_remote
     from espalier_pipelines.preflight import data_digest, preflight, warm_start_for
@@ -55,17 +57,22 @@ def _begin(arguments: Arguments) -> None:
     if settings.cluster.git_remote:
         check_remote(settings.cluster.git_remote)
     last = json.loads(store.read(_LAST_RUN) or b"{}")
-    warm_start = last["warm_start"] if last.get("data") == data else warm_start_for(registry)
+    start = registry.index().find(last.get("warm_start") or "")
+    stands = last.get("data") == data and not (start and registry.index().blocking(start.weights))
+    warm_start = last["warm_start"] if stands else warm_start_for(registry)
     with _scratch():
         outside = _outside_digest(settings)
-    code = _digest([fingerprint(stage.module) for stage in STAGES.values()])
+    installed = sorted(f"{package.name} {package.version}" for package in distributions())
+    code = _digest([installed, *(fingerprint(stage.module) for stage in STAGES.values())])
     key = _digest([data, outside, code, settings.model_dump(mode="json")])
     record = {"key": key, "data": data, "warm_start": warm_start, "name": f"cluster-{datetime.now(UTC):%Y%m%d-%H%M%S}"}
     changed = arguments["afresh"] or last.get("key") != key
     if not changed:
         print(f"Nothing has changed since {last['name']}.")
-    outputs = {CHANGED: "yes" if changed else "no", "code": code, "record": encode(record)}
-    _give(arguments, outputs | {"champion": encode(settings.warm_start or warm_start)})
+        store.write(f"succeeded/{arguments['run']}", b"")
+    outputs = {"code": code, "record": encode(record)}
+    _give(arguments, outputs | {"champion": encode(warm_start)})
+    return "yes" if changed else "no"
 
 
 def _stage(stage: Stage, arguments: Arguments) -> None:
@@ -73,6 +80,11 @@ def _stage(stage: Stage, arguments: Arguments) -> None:
     with _scratch() as scratch:
         settings = _settings(arguments)
         settings = settings.model_copy(update={"resume": settings.resume.model_copy(update={"folder": "resume"})})
+        if (stage.trains or stage.per_slot) and was_skipped(
+            transport.fetch(arguments[stage.inputs[0]], scratch / "first")
+        ):
+            _give(arguments, dict.fromkeys(stage.makes, SKIPPED))
+            return
         slots: list[str] = []
         for name in stage.inputs:
             digests = json.loads(arguments[name]) if gathers(stage, name) else {slot: arguments[name]}
@@ -89,6 +101,9 @@ def _stage(stage: Stage, arguments: Arguments) -> None:
         with mirroring if stage.trains else contextlib.nullcontext():
             execute(stage, settings, project_folders(stage, slots, slot), slot)
 
+        failure = failure_in(*(location(name, slot) for name in stage.outputs)) or ""
+        if failure.startswith(f"{stage.name} failed") and _PASSING_FAULT.search(failure):
+            raise SystemExit(failure)  # Kubeflow then tries again, and does not cache it
         made = {name: transport.publish(location(name, slot)) for name in stage.makes}
         for name, digest in carried.items():
             transport.carry(name, digest, made[name])
@@ -113,16 +128,21 @@ def _finish(arguments: Arguments) -> None:
     if settings.cluster.git_remote:
         push_experiment(settings, record["name"], json.loads(arguments["built"]), transport)
     transport.store.write(_LAST_RUN, json.dumps(record).encode())
+    transport.store.write(f"succeeded/{arguments['run']}", b"")
 
 
 def _notify(arguments: Arguments) -> None:
     from espalier_edge.watch.destinations import webhook
 
-    status, url = arguments["status"], os.environ.get(NOTIFY_VARIABLE)
-    if url and status.state not in ("SUCCEEDED", "COMPLETE"):
-        run = status.pipeline_job_resource_name
-        message = {"text": f"The Espalier run {run} ended as {status.state}. Its steps' logs give the cause."}
-        webhook(url)(json.dumps(message | {"run": run, "state": status.state}).encode())
+    # Kubeflow's own word on the run cannot be used: around a condition, some versions say RUNNING whatever happened.
+    run, url = arguments["run"], os.environ.get(NOTIFY_VARIABLE)
+    if not url:
+        return
+    with contextlib.suppress(InputError):
+        if Transport(arguments["store"]).store.has(f"succeeded/{run}"):
+            return
+    message = {"text": f"The Espalier run {run} failed. Its steps' logs give the cause.", "run": run, "state": "FAILED"}
+    webhook(url)(json.dumps(message).encode())
 
 
 def _outside_digest(settings: Settings) -> list[str]:

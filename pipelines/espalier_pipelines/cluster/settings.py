@@ -10,11 +10,15 @@ Quantity = Annotated[str, Field(pattern=r"^\d+(\.\d+)?([KMGT]i?)?$")]
 
 
 class Pod(Section):
-    gpus: NonNegativeInt = 0
+    """None leaves what a broader key has set."""
+
+    gpus: NonNegativeInt | None = None
     cpus: PositiveFloat | None = None
     memory: Quantity | None = None
-    retries: NonNegativeInt = 0
-    node_selector: dict[str, str] = Field(default={})
+    retries: NonNegativeInt | None = None
+    node_selector: dict[str, str] | None = None
+    tolerations: list[str] | None = None
+    pull_secrets: list[str] | None = None
     secrets: dict[str, list[str]] = Field(default={})
 
 
@@ -30,4 +34,4 @@ class ClusterSettings(Section):
     git_remote: PublicUrl | None = None
     """The project's git repository. If set, each run is pushed there as a DVC experiment."""
     pods: dict[str, Pod] = Field(default={})
-    """Resources, by `default`, `training`, a stage, a slot, or `stage@slot`. See [cluster](cluster.md#pods)."""
+    """Resources, by `default`, `training`, `timing`, a stage, a slot or `stage@slot`. See [pods](cluster.md#pods)."""

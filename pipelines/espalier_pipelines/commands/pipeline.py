@@ -116,6 +116,8 @@ def _print_summary(summary: dict[str, Any], as_json: bool) -> None:
     )
     for name, own in summary["profiles"].items():
         print(f"On {name}: version {own['version']}, {own['latency_ms']:.1f} ms; {own['verdict']}. {own['reason']}")
+    for name, candidates in summary["unmeasured"].items():
+        print(f"On {name}: no latency for {', '.join(candidates)}. Run `espalier-edge measure` there again.")
     for own in (summary, *summary["profiles"].values()):
         if own["rollout"]:
             print(f"Rollout: {own['rollout']}, of version {own['version']}; `espalier fleet status` follows it")

@@ -76,12 +76,16 @@ def rollback(
     number: Number = None, reason: Reason = "", profile: ProfileName = "default", project: ProjectFolder = None
 ) -> None:
     """Block a version for good. The champion before it returns, on the project's fleet too."""
-    from espalier.registry.fleet_link import withdraw
+    from espalier.registry.fleet_link import heed_rollbacks, roll_out
 
     registry, settings = registry_of(project)
-    version, reason = chosen_version(registry.index(), number, profile), reason or "Rolled back by hand."
-    withdraw(version, reason, settings.fleet)
-    champion = registry.block(version.number, reason).champion(version.decisions[-1]["profile"])
+    heed_rollbacks(registry, settings.fleet)  # if the fleet is out of reach, nothing changes
+    version = chosen_version(registry.index(), number, profile)
+    profile = version.decisions[-1]["profile"]
+    champion = registry.block(version.number, reason or "Rolled back by hand.").champion(profile)
+    heed_rollbacks(registry, settings.fleet)
+    if champion and settings.fleet.url:
+        roll_out(registry, champion, profile, settings.fleet)  # it may never have been there
     print(
         f"Version {version.number} is blocked.",
         f"Version {champion.number} is champion." if champion else "There is no champion.",

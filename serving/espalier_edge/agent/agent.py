@@ -3,6 +3,7 @@
 import logging
 import random
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -21,9 +22,14 @@ _MOST_TRIES = 3
 _MOST_ERRORS_IN_A_ROW = 5
 _FRAMES_TO_PROVE_ITSELF = 100
 _FIRST_POLL_SECONDS = 5
+_SECONDS_TO_TRY_AGAIN = 3600
 _LONGEST_REMARK = 500
 
 _log = logging.getLogger(__name__)
+
+
+class UnsuitedError(Exception):
+    """The bundle does not suit this device's own options, which says nothing against the model."""
 
 
 class Agent:
@@ -36,6 +42,7 @@ class Agent:
         self._shadow: Shadow | None = None
         self._trouble: str | None = None
         self._refusals, self._poll_seconds = 0, float(_FIRST_POLL_SECONDS)
+        self._failed_at = time.monotonic()
         station.on_frame = lambda frame: shadow.offer(frame) if (shadow := self._shadow) else None
 
     def boot(self) -> None:
@@ -50,6 +57,8 @@ class Agent:
         try:
             if record.current:
                 self._station.swap(self._load(self._shelf.open(record.current)))
+        except UnsuitedError as error:
+            _log.warning("%s", error)
         except InputError as error:
             # Damage on this disk is no fault of the model, so it is not reported as one, and is fetched again.
             _log.warning("%s", error)
@@ -59,6 +68,9 @@ class Agent:
         while not stop.is_set():
             self.poll()
             stop.wait(self._poll_seconds * random.uniform(0.9, 1.1))  # or a fleet that boots together polls together
+        self._shelf.change(tries=0)  # being stopped is not dying
+        with suppress(OSError):
+            self._shelf.save()
 
     def poll(self) -> None:
         try:
@@ -92,7 +104,11 @@ class Agent:
         if fault := "it fails on frame after frame" if failing else shift.fault():
             if not self._go_back(fault) and self._shelf.record.current:
                 self._fail(self._shelf.record.current, self._shelf.record.rollout, fault)
-        elif shift.frames >= _FRAMES_TO_PROVE_ITSELF and self._shelf.record.trying == self._shelf.record.current:
+            return
+        record = self._shelf.record
+        if record.failure and record.failure.bundle == record.current:
+            self._shelf.change(failure=None)
+        if shift.frames >= _FRAMES_TO_PROVE_ITSELF and record.trying == record.current:
             self._shelf.change(trying=None, tries=0)
 
     def _follow(self, orders: Orders) -> None:
@@ -103,6 +119,8 @@ class Agent:
             record = self._shelf.record
             serving = record.current
         failed = record.failure and (record.failure.bundle, record.failure.rollout) == (orders.bundle, orders.rollout)
+        # Once the rest of the fleet runs it, the fault was this device's, and may have passed.
+        failed = failed and (orders.on_trial or time.monotonic() - self._failed_at < _SECONDS_TO_TRY_AGAIN)
         if orders.bundle and orders.bundle != serving and not failed:
             self._install(orders.bundle, orders.rollout, orders.withdrawn)
         record, shift = self._shelf.record, self._station.shift
@@ -112,7 +130,7 @@ class Agent:
         elif orders.bundle == record.current and shift and record.previous and not self._shadow:
             try:
                 self._shadow = Shadow(shift.predictor, self._load(self._shelf.open(record.previous)))
-            except InputError:
+            except (InputError, UnsuitedError):
                 self._shelf.change(previous=None)
 
     def _install(self, name: str, rollout: int, withdrawn: list[str]) -> None:
@@ -134,6 +152,9 @@ class Agent:
                 self._refusals = 0
                 self._fail(name, rollout, f"the update was refused: {error}")
             raise
+        except UnsuitedError:
+            shelf.change(tries=0)
+            raise
         except InputError as error:
             self._fail(name, rollout, str(error))
             return
@@ -148,7 +169,7 @@ class Agent:
             return False
         try:
             predictor = self._load(self._shelf.open(record.previous))
-        except InputError:
+        except (InputError, UnsuitedError):
             return False
         if fault:
             self._fail(record.current, record.rollout, fault)
@@ -165,5 +186,6 @@ class Agent:
 
     def _fail(self, name: str, rollout: int, reason: str) -> None:
         _log.warning("Bundle %s failed: %s", name[:16], reason)
+        self._failed_at = time.monotonic()
         failure = Failure(bundle=name, rollout=rollout, reason=reason[:_LONGEST_REMARK])
         self._shelf.change(failure=failure, trying=None, tries=0)

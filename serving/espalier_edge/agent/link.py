@@ -30,9 +30,10 @@ class Link:
             context = ssl.create_default_context(cadata=authority) if parts.scheme == "https" else None
         except (ssl.SSLError, ValueError) as error:
             raise InputError(f"The controller's certificate authority is not in PEM form ({error}).") from error
-        # One retry covers a kept connection that the other side has closed.
-        retries = urllib3.Retry(1, redirect=False, allowed_methods=None, respect_retry_after_header=False)
-        self._pool = urllib3.PoolManager(timeout=urllib3.Timeout(10, 10, 60), retries=retries, ssl_context=context)
+        retries = urllib3.Retry(1, redirect=False, respect_retry_after_header=False)
+        self._pool = urllib3.PoolManager(
+            timeout=urllib3.Timeout(connect=10, read=60), retries=retries, ssl_context=context
+        )
 
     @contextmanager
     def opened(

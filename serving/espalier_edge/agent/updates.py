@@ -49,6 +49,8 @@ class Updates:
             packed = partial.read_bytes()
             partial.unlink()
             signed.verify_length_and_hashes(packed)
+        except exceptions.ExpiredMetadataError as error:
+            raise OSError(f"the update has expired, or this device's clock is wrong ({error})") from error
         except (exceptions.RepositoryError, exceptions.DownloadError) as error:
             raise RefusedError(f"{type(error).__name__}: {error}") from error
         return packed

@@ -17,15 +17,24 @@ _LONGEST_PAUSE_SECONDS = 30
 _log = logging.getLogger(__name__)
 
 
+def _opened(path: Path | str) -> sqlite3.Connection:
+    database = sqlite3.connect(path, autocommit=True, check_same_thread=False)
+    database.executescript(
+        "PRAGMA journal_mode = WAL; PRAGMA user_version = 1;"
+        "CREATE TABLE IF NOT EXISTS events (number INTEGER PRIMARY KEY AUTOINCREMENT, destination, event);"
+        "CREATE INDEX IF NOT EXISTS by_destination ON events (destination, number)"
+    )
+    return database
+
+
 class Outbox:
     def __init__(self, path: Path, senders: Mapping[str, Sender]) -> None:
-        self._database = sqlite3.connect(path, autocommit=True, check_same_thread=False)
+        try:
+            self._database = _opened(path)
+        except sqlite3.OperationalError as error:
+            _log.warning("%s cannot be written (%s), so events wait in memory.", path, error)
+            self._database = _opened(":memory:")
         self._senders, self._changed, self._closed = senders, threading.Condition(), threading.Event()
-        self._database.executescript(
-            "PRAGMA journal_mode = WAL; PRAGMA user_version = 1;"
-            "CREATE TABLE IF NOT EXISTS events (number INTEGER PRIMARY KEY AUTOINCREMENT, destination, event);"
-            "CREATE INDEX IF NOT EXISTS by_destination ON events (destination, number)"
-        )
         for name in senders:
             threading.Thread(target=self._deliver, args=(name,), daemon=True).start()
 

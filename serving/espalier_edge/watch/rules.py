@@ -15,6 +15,7 @@ _COMPARISONS: dict[str, Callable[[int, int], bool]] = {
     ">": operator.gt,
     "<": operator.lt,
 }
+_FLICKER_SECONDS = 0.3
 _WORDINGS = {
     r"any (.+)": r"\1 > 0",
     r"no (.+)": r"\1 == 0",
@@ -53,19 +54,21 @@ def require_known(rules: Sequence[Rule], classes: Sequence[str]) -> None:
 
 
 class Alarms:
-    """A rule fires when it becomes true, and again every `repeat_seconds` while it stays so."""
+    """A rule fires when it becomes true, and again every `repeat_seconds` while it stays so, a flicker aside."""
 
     def __init__(self, rules: Sequence[Rule], repeat_seconds: float) -> None:
         self._rules, self._repeat_seconds = rules, repeat_seconds
         self._fired_at: dict[Rule, float] = {}
+        self._held_at: dict[Rule, float] = {}
 
     def changes(self, counts: Mapping[str, int], seconds: float) -> Iterator[tuple[str, Rule]]:
         for rule in self._rules:
             last = self._fired_at.get(rule)
             if rule.holds(counts):
+                self._held_at[rule] = seconds
                 if last is None or seconds - last >= self._repeat_seconds:
                     self._fired_at[rule] = seconds
                     yield "fired", rule
-            elif last is not None:
+            elif last is not None and seconds - self._held_at[rule] >= min(_FLICKER_SECONDS, self._repeat_seconds):
                 del self._fired_at[rule]
                 yield "cleared", rule

@@ -39,8 +39,11 @@ def is_live(source: str) -> bool:
 
 
 def without_secrets(source: str) -> str:
-    """Cameras' addresses hold passwords, before the host or in the query."""
-    return re.sub(r"//.*@", "//", source).partition("?")[0] if "://" in source else source
+    """Cameras' addresses hold passwords: before the host, in the path or in the query."""
+    masked = re.sub(
+        r"(?i)((?:pass|pwd|pw|token|key|auth|secret|sig)\w*[=:])[^&/]*", r"\1***", re.sub(r"//.*@", "//", source)
+    )
+    return masked if "://" in source else source
 
 
 def require_usable(source: str) -> None:
@@ -91,12 +94,13 @@ def live_shots(source: str, every_seconds: float, stop: threading.Event) -> Iter
     changed = threading.Condition()
     signals: list[Signal] = []
     newest: list[Shot] = []
+    done = threading.Event()
 
     def drain() -> None:
         failures, due = 0, 0.0
-        while not stop.is_set():
+        while not done.is_set():
             capture = _capture(source)
-            while not stop.is_set() and capture.grab():
+            while not done.is_set() and capture.grab():
                 photo = _retrieved(capture) if (now := time.monotonic()) >= due else None
                 with changed:
                     signals.extend(["source_back"] if failures else [])
@@ -106,9 +110,9 @@ def live_shots(source: str, every_seconds: float, stop: threading.Event) -> Iter
                     changed.notify()
             capture.release()
             with changed:
-                signals.extend([] if failures or stop.is_set() else ["source_lost"])
+                signals.extend([] if failures or done.is_set() else ["source_lost"])
                 changed.notify()
-            stop.wait(_SECONDS_TO_RECONNECT[min(failures, len(_SECONDS_TO_RECONNECT) - 1)])
+            done.wait(_SECONDS_TO_RECONNECT[min(failures, len(_SECONDS_TO_RECONNECT) - 1)])
             failures += 1
 
     thread = threading.Thread(target=drain, daemon=True)
@@ -122,7 +126,7 @@ def live_shots(source: str, every_seconds: float, stop: threading.Event) -> Iter
                 newest.clear()
             yield from waiting
     finally:
-        stop.set()
+        done.set()
         thread.join(1)  # ending the process in the middle of a grab can crash it
 
 

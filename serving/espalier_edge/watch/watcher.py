@@ -2,10 +2,13 @@
 
 import json
 import logging
+import math
 import socket
 import threading
+import time
 import uuid
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
@@ -18,7 +21,7 @@ from espalier_edge.watch.outbox import Outbox
 from espalier_edge.watch.rules import Alarms, Rule
 from espalier_edge.watch.sources import Shot, Signal
 
-_SECONDS_FOR_LAST_EVENTS = 5
+_SECONDS_FOR_LAST_EVENTS = _SECONDS_TO_TRY_AGAIN = 5
 _FRAMES_BETWEEN_DRIFT_CHECKS = 30
 
 _log = logging.getLogger(__name__)
@@ -41,28 +44,40 @@ class Watcher:
     """Prints a line of JSON for each frame and each event."""
 
     def __init__(self, watch: Watch, station: Station) -> None:
-        sources.require_usable(watch.source)
         self._watch, self._station, self.stop = watch, station, threading.Event()
         senders = {"webhook": destinations.webhook(watch.webhook)} if watch.webhook else {}
         senders |= {"MQTT broker": destinations.mqtt(watch.mqtt)} if watch.mqtt else {}
         self._outbox = Outbox(watch.state / "events.sqlite", senders)
-        # In a folder each photo is another item, so each that breaks a rule is an event.
-        self._alarms = Alarms(watch.rules, 0 if Path(watch.source).is_dir() else watch.repeat_seconds)
-        self._drifted = False
+        self._drifted, self._failed_at = False, -math.inf
 
-    def run(self) -> None:
+    def run(self, persistent: bool = False) -> None:
+        """If `persistent`, no fault ends it: a share may be mounted later, or come back."""
         try:
-            for shot in self._shots():
-                if isinstance(shot, Shot):
-                    self._look_at(shot)
-                else:
-                    self._tell(shot)
-                if self.stop.is_set() or (self._watch.once and sources.is_live(self._watch.source)):
-                    break
+            while not self.stop.is_set():
+                try:
+                    self._follow_source()
+                    return
+                except Exception as error:
+                    if not persistent:
+                        raise
+                    self._tell_seldom("source_lost", reason=str(error))
+                    self.stop.wait(_SECONDS_TO_TRY_AGAIN)
         finally:
-            self.stop.set()
             if not self._outbox.close(_SECONDS_FOR_LAST_EVENTS):
                 _log.warning("Some events wait in %s, and will be sent at the next start.", self._watch.state)
+
+    def _follow_source(self) -> None:
+        watch = self._watch
+        sources.require_usable(watch.source)
+        # In a folder each photo is another item, so each that breaks a rule is an event.
+        alarms = Alarms(watch.rules, 0 if Path(watch.source).is_dir() else watch.repeat_seconds)
+        for shot in self._shots():
+            if isinstance(shot, Shot):
+                self._look_at(shot, alarms)
+            else:
+                self._tell(shot)
+            if self.stop.is_set() or (watch.once and sources.is_live(watch.source)):
+                break
 
     def _shots(self) -> Iterable[Shot | Signal]:
         watch, path = self._watch, Path(self._watch.source)
@@ -75,18 +90,18 @@ class Watcher:
             return sources.live_shots(watch.source, watch.every_seconds, self.stop)
         return sources.video_shots(path, watch.every_seconds)
 
-    def _look_at(self, shot: Shot) -> None:
+    def _look_at(self, shot: Shot, alarms: Alarms) -> None:
         try:
             prediction = self._station.inspect(shot.frame)
         except (PhotoError, NoModelError) as error:
             self._tell("frame_unreadable", frame=shot.name, reason=str(error))
             return
         except Exception as error:  # a runtime's own; the line must go on being watched
-            self._tell("model_failed", frame=shot.name, reason=type(error).__name__)
+            self._tell_seldom("model_failed", frame=shot.name, reason=type(error).__name__)
             return
         seen = {"frame": shot.name, "counts": prediction.counts, "capped": prediction.capped}
-        print(json.dumps({"time": _now(), **seen}), flush=True)
-        for kind, rule in self._alarms.changes(prediction.counts, shot.seconds):
+        _print({"time": _now(), **seen})
+        for kind, rule in alarms.changes(prediction.counts, shot.seconds):
             self._tell(kind, rule=rule.text, **seen)
 
         shift = self._station.on_duty()
@@ -96,12 +111,23 @@ class Watcher:
                 self._drifted = drifted
                 self._tell("drift" if drifted else "drift_ended", distances=distances)
 
+    def _tell_seldom(self, kind: str, **details: object) -> None:
+        """A fault on every frame would push the alarms out of a full outbox."""
+        if time.monotonic() - self._failed_at >= self._watch.repeat_seconds:
+            self._failed_at = time.monotonic()
+            self._tell(kind, **details)
+
     def _tell(self, kind: str, **details: object) -> None:
         shift, source = self._station.shift, sources.without_secrets(self._watch.source)
         origin = {"device": self._watch.device, "source": source, "bundle": shift and shift.predictor.bundle.hash}
         event = {"event": kind, "id": str(uuid.uuid4()), "time": _now(), **origin, **details}
         self._outbox.put(event)
-        print(json.dumps(event), flush=True)
+        _print(event)
+
+
+def _print(line: dict[str, object]) -> None:
+    with suppress(OSError):  # a full log must not silence the alarms
+        print(json.dumps(line), flush=True)
 
 
 def _now() -> str:
