@@ -3,7 +3,7 @@ PYTHON ?= python$(PYTHON_VERSION)
 BIN := .venv/bin
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: setup demo test lint format generated lock test-install images test-images
+.PHONY: setup demo test test-soak lint format generated lock test-install images test-images
 
 setup: .venv/.installed
 
@@ -19,7 +19,10 @@ demo: setup
 	$(BIN)/espalier demo
 
 test: setup
-	$(BIN)/pytest --numprocesses 2 --dist worksteal
+	$(BIN)/pytest --numprocesses 2 --dist worksteal --durations 20 -m 'not soak'
+
+test-soak: setup
+	$(BIN)/pytest --numprocesses 2 -m soak
 
 lint: setup
 	$(BIN)/ruff check .

@@ -5,6 +5,7 @@ import shutil
 
 import boto3
 import pytest
+from filelock import FileLock
 from hypothesis import settings
 
 from espalier.data.synthetic import write_scenes
@@ -50,11 +51,16 @@ def scenes(tmp_path_factory):
 @pytest.fixture(scope="session")
 def trained(tmp_path_factory, scenes):
     """A project after one real run, long enough to learn. Tests that change it take `project` instead."""
-    folder = tmp_path_factory.mktemp("trained")
-    shutil.copytree(scenes, folder / "data" / "raw")
-    done = espalier("run", "--project", folder, "--json", *QUICK, *SMALL, "-S", "train.steps=400")
-    assert "leaked" not in done.stderr  # what native libraries print when a process ends untidily
-    return folder, json.loads(done.stdout)
+    base = tmp_path_factory.getbasetemp()
+    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "trained"
+    with FileLock(folder.with_suffix(".lock")):  # the workers share it
+        if not (summary := folder / "outputs" / "summary" / "summary.json").exists():
+            shutil.copytree(scenes, folder / "data" / "raw")
+            options = (*QUICK, *SMALL, "-S", "train.steps=400", "-S", "report.heatmaps=false")
+            done = espalier("run", "--project", folder, "--json", *options)
+            assert "leaked" not in done.stderr  # what native libraries print when a process ends untidily
+            assert json.loads(done.stdout) == json.loads(summary.read_text())
+    return folder, json.loads(summary.read_text())
 
 
 @pytest.fixture

@@ -76,7 +76,7 @@ def _after_installing(rollout: Rollout, running: list[Report], now: float) -> Mo
             else f"{plan.min_objects} objects (fleet.min_objects)"
         )
         return _paused(rollout, f"The canary has seen under {wanted}. It goes on by itself once it has.")
-    said = f"{_wave_name(rollout)} passed, on {len(running)} devices and {frames:,} frames"
+    said = f"{_wave_name(rollout)} passed, with {len(running)} running it and {frames:,} frames"
     if rollout.wave == len(plan.waves) - 1:
         return Move({"state": "done", "reason": ""}, f"{said}; done")
     onward = {"wave": rollout.wave + 1, "passed": len(running), "soaking_since": None}

@@ -174,7 +174,7 @@ def test_a_device_profile_gets_its_own_winner_and_champion(project, tmp_path):
         latency |= {"median_ms": 90 if graph == winner.graph else 30, "processor": "Cortex-A72"}
     write_json(profile, document)
 
-    options = ("-S", f"profiles.pi={{file: {profile}, latency_ms: 50}}", "-S", "report.heatmaps=false")
+    options = ("-S", f"profiles.pi={{file: {profile}, latency_ms: 50}}")
     done = espalier("run", "--project", project, "--json", *options)
     own = json.loads(done.stdout)["profiles"]["pi"]
     assert "Training" not in done.stderr
@@ -225,6 +225,6 @@ def test_todays_model_is_imported_as_the_first_champion(project, bundle, tmp_pat
         onnx.save(model, tmp_path / "today.onnx")
         done = espalier("registry", "import", tmp_path / "today.onnx", "--project", project, status=status)
         assert said in done.stdout + done.stderr
-    summary = json.loads(espalier("run", "--project", project, "--json", "-S", "report.heatmaps=false").stdout)
+    summary = json.loads(espalier("run", "--project", project, "--json").stdout)
     rival = json.loads(espalier("registry", "show", 2, cwd=project).stdout)["decisions"][0]["rivals"]["champion"]
     assert (rival["recipe"], rival["test"]["map50"]) == ("imported", pytest.approx(summary["map50"], abs=0.1))

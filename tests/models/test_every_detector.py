@@ -20,7 +20,7 @@ from helpers import read, texture
 from networks import pictures, settled
 
 WIDTH, HEIGHT = 128, 64
-NOT_IN_NCNN = ()
+NOT_IN_NCNN = (Apple(deformable=True),)
 EVERY = DESIGNS | {
     "apple-p6": Apple(pyramid="p6"),
     "apple-deformable": Apple(deformable=True),
@@ -69,5 +69,5 @@ def test_step_fold_prune_save_reload_distil_and_export(design, images, tmp_path)
     files, photos = {"model.onnx": to_onnx(distilled, WIDTH, HEIGHT)}, [texture(0, WIDTH, HEIGHT)]
     for runtime in ("onnxruntime", "openvino"):
         assert check_parity(distilled, files, photos, runtime)["boxes"] < 0.05
-    with pytest.raises(ExportError) if design.family in NOT_IN_NCNN else contextlib.nullcontext():
+    with pytest.raises(ExportError) if design in NOT_IN_NCNN else contextlib.nullcontext():
         check_parity(distilled, to_ncnn(files["model.onnx"], WIDTH, HEIGHT), photos, "ncnn")

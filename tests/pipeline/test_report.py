@@ -21,7 +21,7 @@ NAME = "<img src=x onerror=alert(1)> $\\bad{ & 虫"
 
 def test_the_report_opens_offline_with_every_picture_and_names_stay_text(project, page):
     rename = f"data.classes={json.dumps({'stone': NAME})}"
-    options = ("-S", "train.steps=80", "-S", "int8.enabled=false", "-S", "runtimes=[]")
+    options = ("-S", "train.steps=80", "-S", "int8.enabled=false", "-S", "runtimes=[]", "-S", "report.heatmaps=true")
     summary = json.loads(espalier("run", "--project", project, "--json", "-S", rename, *options).stdout)
     requests = []
     page.on("request", lambda request: requests.append(request.url))
@@ -32,7 +32,9 @@ def test_the_report_opens_offline_with_every_picture_and_names_stay_text(project
     assert NAME in page.locator("td").all_inner_texts()
 
     words = shlex.split(page.locator("pre").last.inner_text().replace("\\\n", " "))
-    assert from_changes(parse_assignments([*words[3::2], "runtimes=[]"])) == load(project / "params.yaml")
+    assert from_changes(parse_assignments([*words[3::2], "runtimes=[]", "report.heatmaps=true"])) == load(
+        project / "params.yaml"
+    )
 
 
 def test_a_chart_keeps_a_name_as_text():

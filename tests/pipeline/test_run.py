@@ -78,7 +78,7 @@ def test_dvc_by_hand_leaves_the_registry_alone(project):
     registry = contents(project / "registry")
     assert "'train@espalier' didn't change" in command("dvc", "repro", cwd=project).stdout
     command("dvc", "exp", "run", "-n", "brief", "-S", "train.steps=3", "-S", "+int8.enabled=false", cwd=project)
-    table = command("dvc", "exp", "show", "--csv", cwd=project).stdout
+    table = command("dvc", "exp", "show", "--csv", "--drop", "(outputs|store)/[^:]*$", cwd=project).stdout
     assert "brief" in table
     assert "synthetic_val_map50_95" in table
     assert table.splitlines()[0].count(",") < 30
@@ -87,6 +87,7 @@ def test_dvc_by_hand_leaves_the_registry_alone(project):
     assert "train.batch" in command("dvc", "exp", "run", "-S", "train.batch=0", cwd=project, status=255).stderr
 
 
+@pytest.mark.soak
 def test_the_checkout_is_a_project(scenes, tmp_path):
     for name in (".dvc/config", ".dvc/.gitignore", ".dvcignore", ".gitignore", "dvc.yaml", "params.yaml"):
         write_files(tmp_path, {name: (CHECKOUT / name).read_bytes()})

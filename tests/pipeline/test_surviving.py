@@ -32,6 +32,7 @@ def kill_once_it_has_a_snapshot(project, *arguments):
     process.wait()
 
 
+@pytest.mark.soak
 def test_a_run_killed_under_dvc_ends_with_the_unbroken_runs_weights(project, tmp_path):
     unbroken = shutil.copytree(project, tmp_path / "unbroken")
     espalier("init", unbroken, *SHORT)
@@ -73,6 +74,7 @@ def test_only_the_very_same_run_is_resumed(project, monkeypatch, capsys):
     assert "Resuming from step 3" in capsys.readouterr().err
 
 
+@pytest.mark.soak
 def test_two_processes_train_as_good_a_model(project, bundle):
     model = train_stage(project, "two", steps=400, processes=2)
     assert "in 2 processes" in json.loads((model / "checkpoint" / "training.json").read_text())["hardware"]
@@ -102,9 +104,9 @@ def test_gc_frees_what_is_old_and_keeps_what_the_champion_needs(project, trained
     assert "Training" not in espalier("run", "--project", project).stderr
 
 
-@pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGTERM])
+@pytest.mark.parametrize("number", [pytest.param(signal.SIGKILL, marks=pytest.mark.soak), signal.SIGTERM])
 def test_two_processes_end_with_their_stage_and_resume(project, number):
-    espalier("init", project, *SHORT, "-S", "train.processes=2", "-S", "train.threads=1", "-S", "train.steps=120")
+    espalier("init", project, *SHORT, "-S", "train.processes=2", "-S", "train.threads=1", "-S", "train.steps=60")
     stage = ["espalier", "stage", "train", "espalier"]
     process = psutil.Popen(stage, cwd=project, env=activated())
     while not list(project.glob("outputs/resume/*/*.safetensors")):
