@@ -29,6 +29,7 @@ def outcome(seed: int, groups: int, quality: dict[str, float]) -> tuple[str, flo
 
 
 def main() -> None:
+    trials = int(sys.argv[1]) if sys.argv[1:] else 200
     random = np.random.default_rng(0)
     photos = held_out(random, 2500, boxes_each=15)
     found, started = [detect(random, photos, false_boxes=285) for _ in range(2)], time.perf_counter()
@@ -36,7 +37,8 @@ def main() -> None:
     seconds, boxes = time.perf_counter() - started, sum(map(len, found[0]))
     print(f"Scoring and gating two models on {len(photos[0]):,} photos, {boxes:,} boxes each: {seconds:.1f} s\n")
 
-    trials = int(sys.argv[1]) if sys.argv[1:] else 200
+    if not trials:
+        return
     print(f"Promoted, and rejected, of {trials} trials\n")
     print(f"| Challenger | Gain | {' | '.join(f'{size} groups' for size in SIZES)} |\n|{'---|' * 5}")
     with ProcessPoolExecutor() as pool:

@@ -25,8 +25,8 @@ _LEAST_SHARE_FOR_TRAINING = 1 / 3
 # Of a finalist's time.
 _BASELINE_SHARE = 0.45
 # In steps. With fewer, the time is better spent on the first finalist.
-_LEAST_FOR_TWO_FINALISTS, _LEAST_TO_SCREEN, _LEAST_FOR_BASELINE, _LEAST_FOR_PAPERS = 3000, 150, 150, 5000
-_STOCK_STEP_IN_OURS = 3
+_LEAST_FOR_TWO_FINALISTS, _LEAST_TO_SCREEN, _LEAST_FOR_BASELINE, _LEAST_FOR_PAPERS = 3000, 150, 300, 5000
+_STOCK_STEP_IN_OURS = 8
 _GROWTH_THAT_RETRAINS_BASELINE = 3
 
 
@@ -71,8 +71,8 @@ def shared_out(
 ) -> Budget:
     """`costs` time a step of each proposal and slot, and are called only for those that are trained.
 
-    Finalists get equal time, and so does each proposal in its screening. As the budget shrinks, first the second
-    finalist goes, then the screening, and then the baseline.
+    Finalists get equal time, and so does each proposal in its screening. As the budget shrinks, first the baseline
+    goes, then the second finalist, and then the screening.
     """
     ours = [name for name in costs if name.startswith("espalier-")] if finalists else []
     papers = [name for name in costs if name in PAPERS and finalists]
@@ -86,13 +86,13 @@ def shared_out(
 
     if search.papers is False or not (search.papers or each() > _LEAST_FOR_PAPERS * _STOCK_STEP_IN_OURS * first):
         papers = []
+    if _BASELINE_SHARE * each() < _LEAST_FOR_BASELINE * _STOCK_STEP_IN_OURS * first and not pretrained:
+        others = [name for name in others if name != BASELINE]
     if each() < _LEAST_FOR_TWO_FINALISTS * first:
         slots = 1
     if search.screen * each() < _LEAST_TO_SCREEN * first:
-        screens, ours, papers = False, ours[:slots], []
-    too_few = _BASELINE_SHARE * each() < _LEAST_FOR_BASELINE * _STOCK_STEP_IN_OURS * first
-    if too_few and not pretrained:
-        others = [name for name in others if name != BASELINE]
+        # The second proposal is the slimmer, and a short run gets more from its extra steps than from width.
+        screens, ours, papers = False, ours[:slots] if slots > 1 else ours[:2][-1:], []
 
     def step_cost(name: str) -> float:
         own = costs[name]()

@@ -27,6 +27,10 @@ class Shift:
 
     def __init__(self, predictor: Predictor) -> None:
         self.predictor = predictor
+        # When frames queue, one on each core is quicker than all cores on each.
+        self.on_one_core = (
+            Predictor(predictor.bundle, 1, predictor.runtime_name) if predictor.threads > 1 else predictor
+        )
         self.drift = Drift(predictor.manifest.reference)
         self.frames = self.errors = self.errors_in_a_row = 0
         self.milliseconds = deque[float](maxlen=_LATENCIES_KEPT)
@@ -65,9 +69,9 @@ class Station:
             raise NoModelError("No model has been installed yet.")
         return shift
 
-    def inspect(self, frame: Frame, confidence: float | None = None) -> Prediction:
+    def inspect(self, frame: Frame, confidence: float | None = None, busy: bool = False) -> Prediction:
         shift, started = self.on_duty(), time.perf_counter()
-        predictor = shift.predictor
+        predictor = shift.on_one_core if busy else shift.predictor
         photo = predictor.decode(frame, MAX_PIXELS)
         try:
             prediction = predictor.predict(photo, confidence)

@@ -73,8 +73,8 @@ def test_the_finalists(paper, second):
 @pytest.mark.parametrize(
     ("seconds", "finalists", "screens", "trained"),
     [
-        (60, 1, False, ["espalier-a"]),
-        (600, 1, True, ["espalier-a", "espalier-b", "baseline"]),
+        (60, 1, False, ["espalier-b"]),
+        (600, 1, True, ["espalier-a", "espalier-b"]),
         (3000, 2, True, ["espalier-a", "espalier-b", "baseline"]),
         (30_000, 2, True, ["espalier-a", "espalier-b", "gc", "baseline"]),
     ],
@@ -85,7 +85,7 @@ def test_a_budget_is_spent_in_full_and_a_small_one_on_one_model(seconds, finalis
     budget = shared_out(seconds, costs, 2, SearchSettings(), pretrained=False)
     assert (budget.finalists, budget.screens, list(budget.steps)) == (finalists, screens, trained)
     times = {name: steps * step[name] for name, steps in budget.steps.items()}
-    spent = times.pop("baseline", 0) + finalists * times["espalier-a"] + screens * 0.08 * sum(times.values())
+    spent = times.pop("baseline", 0) + finalists * times["espalier-b"] + screens * 0.08 * sum(times.values())
     assert spent == pytest.approx(seconds, rel=0.01)
 
 

@@ -12,14 +12,13 @@ from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from espalier_edge.hardware import usable_cores
 from espalier_edge.listening import is_loopback, token_in
 from espalier_edge.photos import PhotoError, TooManyPixelsError
 
 MAX_UPLOAD_BYTES = 32 * 2**20
 DEFAULT_QUEUE = 32
 
-# One photo decodes while another is in the network; more would only share the same cores.
-_PHOTOS_AT_ONCE = 2
 # Probes carry no token, and the page is the same for everyone.
 _OPEN_PATHS = frozenset({"/", "/health", "/health/live", "/health/ready", "/v2/health/live", "/v2/health/ready"})
 
@@ -60,8 +59,13 @@ class Workers:
     """A bounded queue in front of the threads that decode and infer. Used from the event loop alone."""
 
     def __init__(self, queue: int) -> None:
-        self._free = queue
-        self._pool = ThreadPoolExecutor(_PHOTOS_AT_ONCE)
+        self._places = self._free = queue
+        self._cores = max(2, usable_cores())
+        self._pool = ThreadPoolExecutor(self._cores)
+
+    @property
+    def busy(self) -> bool:
+        return self._places - self._free >= self._cores
 
     @contextmanager
     def place(self) -> Iterator[None]:

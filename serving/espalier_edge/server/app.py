@@ -87,7 +87,7 @@ def create_app(station: Station, token: str | None = None, queue: int = DEFAULT_
         """The boxes in one photo. `conf` replaces the bundle's thresholds."""
         with workers.place():
             data = await _uploaded_photo(request)
-            reply = await workers.run(lambda: station.inspect(data, conf).model_dump_json())
+            reply = await workers.run(lambda: station.inspect(data, conf, workers.busy).model_dump_json())
         return Response(reply, media_type="application/json")
 
     @app.get("/v1/model")

@@ -75,7 +75,8 @@ def add_inference_protocol(
 
         def answer() -> dict[str, Any]:
             question, frame = _parsed(body, request.headers.get("inference-header-content-length"))
-            return _reply(question, station.inspect(frame, question.parameters.conf if question.parameters else None))
+            confidence = question.parameters.conf if question.parameters else None
+            return _reply(question, station.inspect(frame, confidence, workers.busy))
 
         with workers.place():
             body = await limited_body(request, MAX_UPLOAD_BYTES)
