@@ -2,7 +2,7 @@
 
 python benchmarks/serving.py BUNDLE LARGE_PHOTOS SMALL_PHOTOS WORK [REQUESTS]
 
-The comparison runs one stock YOLO11n file in ONNX Runtime on both sides. The rest serves BUNDLE, on the small photos.
+The comparison runs one stock YOLO11n ONNX file on both sides. The rest serves BUNDLE, on the small photos.
 """
 
 import io
@@ -19,6 +19,7 @@ from urllib.parse import urlsplit
 import cv2
 import numpy as np
 import psutil
+import torch
 
 from espalier.registry.importing import draft_of
 from espalier_edge.bundle import Bundle
@@ -77,18 +78,26 @@ def client_of(url: str) -> Call:
     return post
 
 
-def beside_ultralytics() -> None:
-    exported = Path(stock_model("yolo11n.yaml", WORK, False).export(format="onnx", imgsz=640, simplify=False))
-    exported = exported.replace(WORK / exported.name)
-    theirs = stock_model(exported, WORK, False)
-    ours = Predictor(draft_of(exported, None, 300, WORK / f"stock-{time.time_ns()}"))
+def beside_ultralytics(side: int) -> None:
+    source = stock_model("yolo11n.yaml", WORK, False).model.train()
+    # With a fresh network's statistics its activations fade into denormal numbers, which no trained one computes with.
+    for layer in source.modules():
+        layer.momentum = 1.0
+    source(torch.rand(2, 3, side, side))
+    torch.save({"model": source}, WORK / "stock.pt")
+    exported = Path(stock_model(WORK / "stock.pt", WORK, False).export(format="onnx", imgsz=side, simplify=False))
+    theirs, draft = stock_model(exported, WORK, False), draft_of(exported, None, 300, WORK / f"stock-{time.time_ns()}")
+    ours = [Predictor(draft, None, runtime) for runtime in ("onnxruntime", "openvino")]
 
     def peer(photo: bytes) -> object:
         return theirs.predict(cv2.imdecode(np.frombuffer(photo, np.uint8), cv2.IMREAD_COLOR), verbose=False)
 
     for folder in (LARGE, SMALL):
-        our_ms, their_ms = medians_ms([ours.predict, peer], photos_in(folder, 20))
-        print(f"{folder.name}: {our_ms:.1f} ms against {their_ms:.1f} ms, {their_ms / our_ms:.2f}x")
+        their_ms, *our_ms = medians_ms([peer, *(each.predict for each in ours)], photos_in(folder, 12))
+        for each, ms in zip(ours, our_ms, strict=True):
+            print(
+                f"{side} px, {folder.name}, {each.runtime_name}: {ms:.1f} ms against {their_ms:.1f} ms, {their_ms / ms:.2f}x"
+            )
 
 
 def over_http() -> None:
@@ -131,6 +140,7 @@ def predicting() -> None:
 
 if __name__ == "__main__":
     WORK.mkdir(parents=True, exist_ok=True)
-    beside_ultralytics()
+    for side in (640, 320):
+        beside_ultralytics(side)
     predicting()
     over_http()

@@ -10,6 +10,7 @@ from typing import Literal
 
 import numpy as np
 
+from espalier_edge.hardware import usable_cores
 from espalier_edge.photos import Pixels
 from espalier_edge.views import Floats
 
@@ -66,9 +67,12 @@ class OpenVino(Runtime):
         steps.input().tensor().set_element_type(openvino.Type.u8).set_layout(openvino.Layout("NHWC"))
         steps.input().model().set_layout(openvino.Layout("NCHW"))
         steps.input().preprocess().convert_element_type(openvino.Type.f32).scale(255.0)
+        # It runs one photo at a time in each stream, however many threads call it.
+        streams = usable_cores() if threads == 1 else 1
         options = {
             "PERFORMANCE_HINT": "LATENCY",
-            "INFERENCE_NUM_THREADS": threads,
+            "NUM_STREAMS": streams,
+            "INFERENCE_NUM_THREADS": threads * streams,
             "ENABLE_CPU_PINNING": False,
             # Left to itself it computes in 16 bits on some processors, and the scores are no longer those measured.
             "INFERENCE_PRECISION_HINT": "f32",

@@ -13,7 +13,7 @@ from espalier_edge.predictor import Frame, Prediction, Predictor
 
 MAX_PIXELS = 50_000_000
 
-_SECONDS_BETWEEN_DRIFT_SAMPLES = 0.02
+_SECONDS_BETWEEN_DRIFT_SAMPLES = 0.1
 _LATENCIES_KEPT = 200
 _BUCKETS = (0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5)
 

@@ -44,15 +44,19 @@ def gaze_of(folder: Path, shown: Sequence[Example], averaged: Sequence[Example])
 
 
 def grad_cam(detector: Detector, pixels: Pixels) -> NDArray[np.float32]:
-    """From 0 to 1: on the head's inputs, for the summed scores of the confident anchors."""
+    """From 0 to 1: on the head's inputs, for the summed scores of the confident anchors.
+
+    Only channels that speak for an object count: after a ReLU, the others would cancel them nearly everywhere.
+    """
     images = as_input(torch.tensor(pixels[None])).requires_grad_()
     (head,), levels = detector.tapped(images, detector.head_inputs)
     scores = head.class_logits.sigmoid().amax(1)
     gradients = torch.autograd.grad(scores[scores >= _CONFIDENT_SHARE * scores.max()].sum(), levels)
     heat = torch.zeros(pixels.shape[:2])
     for level, gradient in zip(levels, gradients, strict=True):
-        weighted = (gradient.mean((2, 3), keepdim=True) * level.detach()).sum(1, keepdim=True).relu()
+        weighted = (gradient.mean((2, 3), keepdim=True).relu() * level.detach()).sum(1, keepdim=True).relu()
         heat += F.interpolate(weighted, pixels.shape[:2], mode="bilinear")[0, 0]
+    heat = (heat - heat.median()).relu()
     return (heat / heat.max().clamp(min=1e-30)).numpy()
 
 

@@ -137,20 +137,22 @@ def _mistakes(bundle: Bundle, val: Dataset, store: PhotoStore) -> dict[str, Any]
 def _data(dataset: Dataset, store: PhotoStore) -> dict[str, Any]:
     images = dataset.images
     boxes = dataset.boxes.join(images[["width", "height"]], on="image")
-    pairs = images.merge(images, left_on="copy_of", right_on="file", suffixes=("", "_twin"))
-    crossing = pairs[pairs["supplied_split"] != pairs["supplied_split_twin"]].dropna(subset="supplied_split")
+    # A photo from each side of each group that the data's own split had cut; failing those, copies.
+    sides = images[images["supplied_split"].fillna("") != ""].drop_duplicates(["group", "supplied_split"])
+    leaking = sides[sides.duplicated("group", keep=False)].groupby("group").head(2)
+    twins = images[images["file"].isin(images["copy_of"]) | images["copy_of"].isin(images["file"])]
+    pairs = (leaking if len(leaking) else twins).groupby("group").head(2)
     commonest = sorted(dataset.box_counts().items(), key=lambda item: -item[1])[: charts.MOST_CLASSES]
     return {
         "distributions": [charts.class_counts(dict(commonest)), charts.sizes(boxes), charts.positions(boxes)],
-        "copies": len(pairs),
-        "leaks": len(crossing),
+        "leaks": leaking["group"].nunique(),
         "leaking": [
             [
-                {"file": row[f"file{end}"], "split": row[f"supplied_split{end}"] if len(crossing) else None}
-                | {"picture": pictures.thumbnail(store.read(row[f"photo{end}"]))}
-                for end in ("", "_twin")
+                {"file": row.file, "split": len(leaking) and row.supplied_split}
+                | {"picture": pictures.thumbnail(store.read(row.photo))}
+                for row in pair.itertuples()
             ]
-            for row in (crossing if len(crossing) else pairs).drop_duplicates("group").head(_LEAKS).to_dict("records")
+            for _, pair in islice(pairs.groupby("group"), _LEAKS)
         ],
     }
 

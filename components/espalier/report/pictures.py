@@ -10,7 +10,7 @@ from PIL import Image, ImageDraw
 from espalier_edge.photos import Photo, Pixels, decode, within
 
 SIDE = 256
-MISSED, FOUND = "#ff3b30", "#ffd60a"
+MISSED, FOUND = "#00e5ff", "#ffd60a"
 
 _CONTEXT = 3
 

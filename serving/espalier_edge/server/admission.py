@@ -61,7 +61,7 @@ class Workers:
     def __init__(self, queue: int) -> None:
         self._places = self._free = queue
         self._cores = max(2, usable_cores())
-        self._pool = ThreadPoolExecutor(self._cores)
+        self._pool = ThreadPoolExecutor(self._cores + 1)  # one spare, for when another waits for the interpreter
 
     @property
     def busy(self) -> bool:
