@@ -2,7 +2,7 @@
 
 python benchmarks/serving.py BUNDLE LARGE_PHOTOS SMALL_PHOTOS WORK [REQUESTS]
 
-The comparison runs one stock YOLO11n ONNX file on both sides. The rest serves BUNDLE, on the small photos.
+The comparison runs one stock YOLO11n ONNX file on both sides. The rest, unless REQUESTS is 0, serves BUNDLE.
 """
 
 import io
@@ -80,10 +80,19 @@ def client_of(url: str) -> Call:
 
 def beside_ultralytics(side: int) -> None:
     source = stock_model("yolo11n.yaml", WORK, False).model.train()
-    # With a fresh network's statistics its activations fade into denormal numbers, which no trained one computes with.
+    # With fresh statistics its activations would fade into denormal numbers, which are slow.
     for layer in source.modules():
         layer.momentum = 1.0
-    source(torch.rand(2, 3, side, side))
+    samples = [
+        cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR_RGB)
+        for data in photos_in(LARGE, 12) + photos_in(SMALL, 12)
+    ]
+    with torch.no_grad():
+        source(
+            torch.from_numpy(np.stack([cv2.resize(each, (side, side)) for each in samples])).permute(0, 3, 1, 2) / 255
+        )
+        for tower in source.model[-1].cv3:
+            tower[-1].weight.zero_()  # random scores would flood both sides with boxes
     torch.save({"model": source}, WORK / "stock.pt")
     exported = Path(stock_model(WORK / "stock.pt", WORK, False).export(format="onnx", imgsz=side, simplify=False))
     theirs, draft = stock_model(exported, WORK, False), draft_of(exported, None, 300, WORK / f"stock-{time.time_ns()}")
@@ -142,5 +151,6 @@ if __name__ == "__main__":
     WORK.mkdir(parents=True, exist_ok=True)
     for side in (640, 320):
         beside_ultralytics(side)
-    predicting()
-    over_http()
+    if REQUESTS:
+        predicting()
+        over_http()

@@ -22,8 +22,7 @@ _SECONDS_TO_STOP_UNASKED = 1
 def dvc(project: Path, *arguments: str) -> None:
     """The stages and DVC's errors speak on standard error. Its chatter is dropped; `--quiet` would drop errors too."""
     _release_stale_lock(project)
-    serving = stage_server() if arguments[0] == "repro" else contextlib.nullcontext(({}, []))
-    with tempfile.TemporaryDirectory() as scratch, serving as (address, servers):
+    with tempfile.TemporaryDirectory() as scratch, stage_server(arguments[0] == "repro") as (address, servers):
         complaint = Path(scratch, "complaint")
         environment = os.environ | {
             # The stages must be this installation's, whether or not its environment is activated.

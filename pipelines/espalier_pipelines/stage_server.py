@@ -8,6 +8,7 @@ import gc
 import importlib
 import json
 import os
+import platform
 import signal
 import socket
 import subprocess
@@ -27,9 +28,9 @@ SOCKET_VARIABLE = "ESPALIER_STAGE_SOCKET"
 
 
 @contextmanager
-def stage_server() -> Iterator[tuple[dict[str, str], list[int]]]:
+def stage_server(wanted: bool) -> Iterator[tuple[dict[str, str], list[int]]]:
     """Yields what the stages' environment needs, and the server's process id. Only on Linux is forking safe."""
-    if sys.platform != "linux":
+    if not wanted or platform.system() != "Linux":
         yield {}, []
         return
     # The folder is this user's alone, and short enough for a socket's name wherever TMPDIR points.

@@ -33,7 +33,9 @@ def collect(
 def _in_view(boxes: Floats, scores: Floats, view: View, thresholds: Floats, iou: float, cap: int) -> Detections:
     places = np.flatnonzero(scores >= thresholds[:, None])
     passed = scores.ravel()[places]
-    best = np.argsort(-passed, kind="stable")[: cap * _CANDIDATES_PER_DETECTION]
+    most = cap * _CANDIDATES_PER_DETECTION
+    best = np.sort(np.argpartition(-passed, most)[:most]) if len(passed) > most else np.arange(len(passed))
+    best = best[np.argsort(-passed[best], kind="stable")]
     class_ids, anchors = np.divmod(places[best], scores.shape[1])
     xyxy = view.to_photo(boxes.T[anchors])
     found = Detections(xyxy, passed[best], class_ids, capped=len(best) < len(passed))

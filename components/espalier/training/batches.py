@@ -91,7 +91,7 @@ class BatchPlanner:
             *self._rows(stored, shown, scale[:, 1], centre[:, 1]),
             *self._columns(scale[:, 0], centre[:, 0]),
             torch.from_numpy(transposed).view(-1, 1, 1, 1) if self._transposes else None,
-            _floats(np.kron(np.eye(_PIXELS_AT_ONCE), colour)),
+            _floats(np.kron(np.eye(_PIXELS_AT_ONCE), colour).astype(float)),
             *self._labels(cells, shown, scale, centre, transposed),
         )
         return plan, np.where(shown, cells, -1)
