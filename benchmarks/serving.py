@@ -30,7 +30,7 @@ from peer import stock_model
 
 BUNDLE, LARGE, SMALL, WORK = (Path(text).resolve() for text in sys.argv[1:5])
 REQUESTS = int(sys.argv[5]) if sys.argv[5:] else 50_000
-CLIENTS, ROUNDS = 4, 3
+CLIENTS, ROUNDS, TURNS = 4, 3, 10
 
 Call = Callable[[bytes], object]
 
@@ -42,11 +42,11 @@ def photos_in(folder: Path, count: int) -> list[bytes]:
 def medians_ms(calls: Sequence[Call], photos: list[bytes]) -> list[float]:
     """The calls take turns."""
     times: list[list[float]] = [[] for _ in calls]
-    for _ in range(ROUNDS):
+    for turn in range(TURNS):
         for call, own in zip(calls, times, strict=True):
-            time.sleep(0.3)  # until the last one's threads have stopped spinning
+            time.sleep(0.1)  # until the last one's threads have stopped spinning
             call(photos[0])
-            for photo in photos:
+            for photo in photos[turn::TURNS]:
                 started = time.perf_counter()
                 call(photo)
                 own.append(1000 * (time.perf_counter() - started))
@@ -102,11 +102,10 @@ def beside_ultralytics(side: int) -> None:
         return theirs.predict(cv2.imdecode(np.frombuffer(photo, np.uint8), cv2.IMREAD_COLOR), verbose=False)
 
     for folder in (LARGE, SMALL):
-        their_ms, *our_ms = medians_ms([peer, *(each.predict for each in ours)], photos_in(folder, 12))
+        their_ms, *our_ms = medians_ms([peer, *(each.predict for each in ours)], photos_in(folder, 20) * 2)
         for each, ms in zip(ours, our_ms, strict=True):
-            print(
-                f"{side} px, {folder.name}, {each.runtime_name}: {ms:.1f} ms against {their_ms:.1f} ms, {their_ms / ms:.2f}x"
-            )
+            row = f"{side} px, {folder.name}, {each.runtime_name}"
+            print(f"{row}: {ms:.1f} ms against {their_ms:.1f} ms, {their_ms / ms:.2f}x")
 
 
 def over_http() -> None:

@@ -55,7 +55,7 @@ def serve(container, work):
 with tempfile.TemporaryDirectory() as scratch:
     work = Path(scratch)
     write_scenes(work / "photos", 60, seed=3, side=192)
-    espalier("run", work / "photos", "--project", work / "project", *LEAN, *SMALL, "-S", "train.steps=150")
+    espalier("run", work / "photos", "--project", work / "project", *LEAN, *SMALL, "-S", "train.steps=100")
     for image, check in ((TRAINING_IMAGE, train), (EDGE_IMAGE, serve)):
         container = container_of(image)
         try:
