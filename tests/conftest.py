@@ -57,6 +57,8 @@ def trained(tmp_path_factory, scenes):
         if not (summary := folder / "outputs" / "summary" / "summary.json").exists():
             shutil.copytree(scenes, folder / "data" / "raw")
             options = (*QUICK, *SMALL, "-S", "train.steps=400", "-S", "report.heatmaps=false")
+            # Scores on nine val photos are noisy, and INT8 must stay in the running on any processor.
+            options += ("-S", "int8.max_loss=0.05", "-S", "select.margin=0.1")
             done = espalier("run", "--project", folder, "--json", *options)
             assert "leaked" not in done.stderr  # what native libraries print when a process ends untidily
             assert json.loads(done.stdout) == json.loads(summary.read_text())

@@ -2,9 +2,10 @@
 
 import time
 from collections.abc import Sequence
-from typing import TypedDict
+from typing import Annotated, TypedDict
 
 import numpy as np
+from pydantic import Field
 
 from espalier_edge.bundle import Bundle
 from espalier_edge.errors import InputError
@@ -19,7 +20,7 @@ _PHOTOS_TO_CHOOSE = 3
 
 
 class Latency(TypedDict):
-    median_ms: float
+    median_ms: Annotated[float, Field(gt=0, allow_inf_nan=False)]
     p95_ms: float
     processor: str
     runtime: RuntimeName

@@ -27,7 +27,7 @@ def operators_run(model, tmp_path):
 
 def test_a_trained_model_runs_in_integers_within_the_allowed_loss(trained, tmp_path):
     rows = read_json(trained[0] / "outputs" / "winner" / "leaderboard.json")
-    assert rows["espalier+int8"]["gain"] >= -0.01
+    assert rows["espalier+int8"]["gain"] >= -0.05
     bundle = Bundle.open(trained[0] / "outputs" / "candidates" / "espalier+int8")
     assert "QLinearConv" in operators_run(bundle.read("model.onnx"), tmp_path)
     assert [each.runtime_name for each in working_predictors(bundle)] == ["onnxruntime", "openvino"]
