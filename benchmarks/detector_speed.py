@@ -10,13 +10,13 @@ import argparse
 from espalier.compression.distillation import Distiller
 from espalier.compression.settings import Distillation
 from espalier.data.examples import spread
-from espalier.data.reading import read_sources
+from espalier.data.ingest.reading import read_sources
 from espalier.data.settings import DataSettings
 from espalier.data.sources.opening import open_source
 from espalier.models.counting import size_of
 from espalier.models.designs import Stock
 from espalier.models.detector import Detector
-from espalier.models.export import milliseconds_of, to_onnx
+from espalier.models.speed import milliseconds_of, networks_of
 from espalier.training.images import decode_images
 from espalier.training.settings import AugmentSettings, TrainSettings
 from espalier.training.timing import timed_step
@@ -42,14 +42,14 @@ def main() -> None:
 
     detectors = {name: Detector(name, classes) for name in (BASELINE, *arguments.names)}
     gflops = {name: size_of(detector, side, side)["gflops"] for name, detector in detectors.items()}
-    exported = {name: to_onnx(detector, side, side) for name, detector in detectors.items()}
+    exported = {name: networks_of(each, side, side, "onnxruntime")[0] for name, each in detectors.items()}
     trainers = {name: Trainer([detector], images, settings, AugmentSettings()) for name, detector in detectors.items()}
     student, teacher = Detector(BASELINE, classes), Detector(Stock(family="yolo11", scale="s"), classes)
     distiller = Distiller(student, teacher, Distillation(bckd=1, cwd=1))
     trainers["distilling"] = Trainer([student], images, settings, AugmentSettings(), [distiller])
 
     step_rounds = [{name: 1000 * timed_step(each, 2) for name, each in trainers.items()} for _ in range(ROUNDS)]
-    run_rounds = [{name: milliseconds_of(each, side, side) for name, each in exported.items()} for _ in range(ROUNDS)]
+    run_rounds = [{name: milliseconds_of(each) for name, each in exported.items()} for _ in range(ROUNDS)]
     steps, runs = (
         {name: min(each[name] for each in rounds) for name in rounds[0]} for rounds in (step_rounds, run_rounds)
     )

@@ -15,12 +15,12 @@ import cv2
 import numpy as np
 import pandas as pd
 
-from espalier.data.grouping import group
+from espalier.data.ingest.reading import Reading, read_sources
 from espalier.data.ledger import empty_ledger
-from espalier.data.reading import Reading, read_sources
 from espalier.data.settings import DataSettings, SplitSettings
 from espalier.data.sources.opening import open_source
-from espalier.data.splitting import split
+from espalier.data.splits.grouping import group
+from espalier.data.splits.splitting import split
 from espalier_edge.photos import decode
 
 

@@ -1,11 +1,16 @@
 """Ultralytics at its best, offline."""
 
+import math
 import os
+import time
 from pathlib import Path
 
 import torch
 
 from espalier_edge.hardware import usable_cores
+
+TRAINING = {"workers": usable_cores(), "cache": "ram", "pretrained": False, "deterministic": False, "plots": False}
+LEAST_EPOCHS, LEAST_SECONDS = 100, 3600
 
 
 def stock_model(source: str | Path, work: Path, on_card: bool):
@@ -31,4 +36,18 @@ def stock_model(source: str | Path, work: Path, on_card: bool):
     return model
 
 
-TRAINING = {"workers": usable_cores(), "cache": "ram", "pretrained": False, "deterministic": False, "plots": False}
+def trained_peer(name: str, side: int, work: Path) -> Path:
+    """On `work/yolo`, once, for 100 epochs or an hour's worth if that is more."""
+    on_card, run = torch.cuda.is_available(), work / "peers" / f"{name}-{side}"
+    best, last, done = run / "weights" / "best.pt", run / "weights" / "last.pt", run / "done"
+    options = {"data": work / "yolo" / "data.yaml", "imgsz": side, "project": run.parent, "exist_ok": True, **TRAINING}
+    if last.exists() and not done.exists():
+        stock_model(last, work, on_card).train(resume=True)
+    elif not done.exists():
+        trial, ends = stock_model(f"{name}.yaml", work, on_card), []
+        trial.add_callback("on_train_epoch_end", lambda _trainer: ends.append(time.perf_counter()))
+        trial.train(name="trial", epochs=2, close_mosaic=0, **options)
+        epochs = max(LEAST_EPOCHS, math.ceil(LEAST_SECONDS / (ends[1] - ends[0])))
+        stock_model(f"{name}.yaml", work, on_card).train(name=run.name, epochs=epochs, patience=0, **options)
+    done.touch()
+    return best

@@ -2,14 +2,18 @@
 
 import itertools
 import json
+import os
+import shutil
+import signal
 import sys
+import tempfile
 import time
 from pathlib import Path
 
 import torch
 
 from espalier.data.examples import Example
-from espalier.data.reading import read_sources
+from espalier.data.ingest.reading import read_sources
 from espalier.data.settings import DataSettings
 from espalier.data.sources.opening import open_source
 from espalier.models.designs import DESIGNS
@@ -24,6 +28,11 @@ ON_CARD = JOB["device"] == "cuda"
 SECONDS = 6 if ON_CARD else 12
 # On a card: more than the peer's workers queue up, and enough for us to meet, compile and capture each label length.
 WARM_UP_STEPS = 100 if ON_CARD else 8
+STEPS_BEFORE_TURN = 4
+
+
+def wait_for_turn() -> None:
+    signal.raise_signal(signal.SIGSTOP)
 
 
 def load() -> tuple[dict[str, list[Example]], list[str], Spec]:
@@ -70,6 +79,8 @@ def ours() -> dict[str, float]:
     detectors = [Detector("yolo11n", len(classes)) for _ in range(JOB.get("candidates", 1))]
     trainer = Trainer(detectors, decode_images(parts["train"], spec.framing), settings, AugmentSettings())
     if "epochs" not in JOB:
+        timed_step(trainer, 0, WARM_UP_STEPS)
+        wait_for_turn()
         return {
             "images_per_second": JOB["batch"] / timed_step(trainer, SECONDS, WARM_UP_STEPS),
             "finished_at": time.time(),
@@ -88,11 +99,12 @@ def with_long_epochs() -> Path:
     """Short epochs would time the peer on part-filled batches, and with fewer workers."""
     from ultralytics.utils import YAML
 
-    description = YAML.load(WORK / "data" / "data.yaml")
-    photos = itertools.cycle(sorted((WORK / "data" / description["train"]).iterdir()))
-    (WORK / "data" / "timed.list").write_text("\n".join(map(str, itertools.islice(photos, 1024))))
-    YAML.save(WORK / "timed.yaml", description | {"path": str(WORK / "data"), "train": "timed.list"})
-    return WORK / "timed.yaml"
+    description, own = YAML.load(WORK / "data" / "data.yaml"), Path(tempfile.mkdtemp(dir=WORK))
+    shutil.copytree(WORK / "data", own, copy_function=os.link, dirs_exist_ok=True)  # each writes a cache of labels
+    photos = itertools.cycle(sorted((own / description["train"]).iterdir()))
+    (own / "timed.list").write_text("\n".join(map(str, itertools.islice(photos, 1024))))
+    YAML.save(own / "timed.yaml", description | {"path": str(own), "train": "timed.list"})
+    return own / "timed.yaml"
 
 
 def peer() -> dict[str, float]:
@@ -102,11 +114,13 @@ def peer() -> dict[str, float]:
         trainer.args.val = trainer.args.save = whole and (trainer.epoch + 1) % JOB["validate_every"] == 0
 
     model.add_callback("on_train_epoch_start", validate_as_seldom_as_ours)
-    step_ends = []
+    step_ends, untimed = [], STEPS_BEFORE_TURN + WARM_UP_STEPS
 
     def note_step(_trainer: object) -> None:
         step_ends.append(time.perf_counter())  # it has just printed its losses, so the card is done
-        if len(step_ends) > WARM_UP_STEPS and step_ends[-1] - step_ends[WARM_UP_STEPS - 1] > SECONDS:
+        if len(step_ends) == STEPS_BEFORE_TURN:
+            wait_for_turn()
+        if len(step_ends) > untimed and step_ends[-1] - step_ends[untimed - 1] > SECONDS:
             raise EnoughError
 
     if not whole:
@@ -115,6 +129,7 @@ def peer() -> dict[str, float]:
         model.train(
             data=WORK / "data" / "data.yaml" if whole else with_long_epochs(),
             project=WORK / "runs",
+            name=str(os.getpid()),
             exist_ok=True,
             imgsz=JOB["size"],
             batch=JOB["batch"],
@@ -127,7 +142,7 @@ def peer() -> dict[str, float]:
             **JOB["mode"],
         )
     except EnoughError:
-        started, *timed = step_ends[WARM_UP_STEPS - 1 :]
+        started, *timed = step_ends[untimed - 1 :]
         return {"images_per_second": JOB["batch"] * len(timed) / (timed[-1] - started), "finished_at": time.time()}
     finished_at = time.time()
     from espalier.models.pretrained import from_ultralytics

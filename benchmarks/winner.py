@@ -8,7 +8,6 @@ runtime, from a decoded photo to boxes, through espalier_edge, which is quicker 
 """
 
 import argparse
-import math
 import os
 import subprocess
 import sys
@@ -30,27 +29,10 @@ from espalier.registry.importing import draft_of
 from espalier_edge.bundle import Bundle
 from espalier_edge.latency import measure, where_measured, working_predictors
 from espalier_pipelines import api
-from peer import TRAINING, stock_model
+from peer import stock_model, trained_peer
 
-PEERS, LEAST_EPOCHS, LEAST_SECONDS = ("yolo11n", "yolo26n"), 100, 3600
-ON_CARD = torch.cuda.is_available()
-PEER_SIDE = 640 if ON_CARD else 320
-
-
-def trained_peer(name: str, side: int, work: Path) -> Path:
-    run = work / "peers" / f"{name}-{side}"
-    best, last, done = run / "weights" / "best.pt", run / "weights" / "last.pt", run / "done"
-    options = {"data": work / "yolo" / "data.yaml", "imgsz": side, "project": run.parent, "exist_ok": True, **TRAINING}
-    if last.exists() and not done.exists():
-        stock_model(last, work, ON_CARD).train(resume=True)
-    elif not done.exists():
-        trial, ends = stock_model(f"{name}.yaml", work, ON_CARD), []
-        trial.add_callback("on_train_epoch_end", lambda _trainer: ends.append(time.perf_counter()))
-        trial.train(name="trial", epochs=2, close_mosaic=0, **options)
-        epochs = max(LEAST_EPOCHS, math.ceil(LEAST_SECONDS / (ends[1] - ends[0])))
-        stock_model(f"{name}.yaml", work, ON_CARD).train(name=run.name, epochs=epochs, patience=0, **options)
-    done.touch()
-    return best
+PEERS = ("yolo11n", "yolo26n")
+PEER_SIDE = 640 if torch.cuda.is_available() else 320
 
 
 def main() -> None:

@@ -3,7 +3,7 @@
 # Description: From labelled photos to a detector on the fleet
 # Inputs:
 #    afresh: bool [Default: False]
-#    augment: str [Default: '{"balance": 0.1, "paste": 0.0, "mosaic": 1.0, "zoom": 0.5, "shift": 0.1, "mirror": true, "top_down": false, "colour_critical": false, "hue": null, "saturation": null, "brightness": null}']
+#    augment: str [Default: '{"balance": 0.1, "paste": 0.0, "mosaic": 1.0, "zoom": null, "shift": 0.1, "mirror": true, "top_down": false, "colour_critical": false, "hue": null, "saturation": null, "brightness": null}']
 #    budget: str [Default: '{"seconds": null, "steps": {}, "finalists": 2, "screens": true}']
 #    checks: str [Default: '{"max_lost": 0.2, "min_class_boxes": 3, "max_imbalance": 50.0, "max_tiny": 0.2, "min_sharpness": 0.1, "min_brightness": 0.04, "max_brightness": 0.94, "max_drift": 0.4, "strict": false}']
 #    compress: str [Default: '{"length": null, "control": false}']
@@ -5321,7 +5321,7 @@ root:
         isOptional: true
         parameterType: BOOLEAN
       augment:
-        defaultValue: '{"balance": 0.1, "paste": 0.0, "mosaic": 1.0, "zoom": 0.5,
+        defaultValue: '{"balance": 0.1, "paste": 0.0, "mosaic": 1.0, "zoom": null,
           "shift": 0.1, "mirror": true, "top_down": false, "colour_critical": false,
           "hue": null, "saturation": null, "brightness": null}'
         isOptional: true

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from espalier.data.reading import read_sources
+from espalier.data.ingest.reading import read_sources
 from espalier.data.settings import DataSettings
 from espalier.data.sources.opening import open_source
 from espalier_edge.bundle import Bundle

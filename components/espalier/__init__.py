@@ -11,6 +11,8 @@ for _name, _value in {
     "MLFLOW_DISABLE_TELEMETRY": "true",
     "YOLO_AUTOINSTALL": "false",
     "YOLO_OFFLINE": "true",
+    # Or asking whether there is a card would bar every forked stage from using it.
+    "PYTORCH_NVML_BASED_CUDA_CHECK": "1",
     # Left unset, importing ultralytics makes this 1 for us and every child process.
     "OMP_NUM_THREADS": str(usable_cores()),
 }.items():

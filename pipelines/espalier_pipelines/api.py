@@ -12,8 +12,9 @@ from espalier_edge.latency import fastest_predictor
 from espalier_edge.predictor import Predictor
 from espalier_edge.runtimes import RuntimeName
 from espalier_pipelines import checking, running
+from espalier_pipelines.params import from_changes
 from espalier_pipelines.project import Project
-from espalier_pipelines.settings import from_changes
+from espalier_pipelines.settings import Settings
 
 __all__ = ["InputError", "check", "evaluate", "load", "run"]
 
@@ -22,7 +23,7 @@ Place = str | os.PathLike[str]
 
 def check(data: Place, settings: Mapping[str, Any] | None = None) -> dict[str, Any]:
     """What `espalier check --json` prints."""
-    return checking.check(from_changes({**(settings or {}), "data.source": str(data)}), None)
+    return checking.check(_settings_on(data, settings), None)
 
 
 def run(
@@ -41,26 +42,15 @@ def evaluate(
     bundle: Place, data: Place, settings: Mapping[str, Any] | None = None, runtime: RuntimeName = "onnxruntime"
 ) -> dict[str, Any]:
     """What `espalier evaluate --json` prints."""
-    from espalier.console import console
-    from espalier.data.findings import stop_on_errors, summarise
-    from espalier.data.reading import read_sources
-    from espalier.evaluation.scoring import Scoring
+    from espalier_pipelines import evaluating  # slow to import
 
-    model, chosen = Bundle.open(Path(bundle)), from_changes({**(settings or {}), "data.source": str(data)})
-    reading = read_sources(checking.sources_of(chosen), chosen.data)
-    stop_on_errors(reading.findings)
-    if reading.findings:
-        console.print(summarise(reading.findings))
-    dataset = reading.dataset
-    if not set(dataset.classes) & set(model.manifest.classes):
-        raise InputError(
-            f"{data} has the classes {dataset.classes}, and {bundle} knows {model.manifest.classes}. "
-            "Match their names with -S data.classes.OLD=NEW."
-        )
-    scores = Scoring(model, dataset.examples(reading.read_photo), dataset.classes, runtime).summary()
-    return {"images": len(dataset.images), "synthetic": dataset.synthetic, "runtime": runtime, **scores}
+    return evaluating.evaluate(Path(bundle), _settings_on(data, settings), runtime)
 
 
 def load(bundle: Place) -> Predictor:
     """In the fastest runtime here. Its `predict` takes a photo's bytes."""
     return fastest_predictor(Bundle.open(Path(bundle)))
+
+
+def _settings_on(data: Place, changes: Mapping[str, Any] | None) -> Settings:
+    return from_changes({**(changes or {}), "data.source": str(data)})

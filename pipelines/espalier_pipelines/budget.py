@@ -15,6 +15,7 @@ from espalier.search.settings import (
     WARM_LENGTH,
     Budget,
     SearchSettings,
+    is_ours,
 )
 from espalier_pipelines.settings import Settings
 from espalier_pipelines.timings import Timings
@@ -74,7 +75,7 @@ def shared_out(
     Finalists get equal time, and so does each proposal in its screening. As the budget shrinks, first the baseline
     goes, then the second finalist, and then the screening.
     """
-    ours = [name for name in costs if name.startswith("espalier-")] if finalists else []
+    ours = [name for name in costs if is_ours(name)] if finalists else []
     papers = [name for name in costs if name in PAPERS and finalists]
     others = [name for name in costs if name not in (*ours, *papers)]
     slots, screens, first = finalists, len(ours) > 1, costs[ours[0]]() if ours else 0

@@ -1,6 +1,5 @@
 """`espalier check` and `espalier convert`: the data stages, with nothing stored in a project."""
 
-import hashlib
 import json
 from dataclasses import asdict
 from pathlib import Path
@@ -10,6 +9,7 @@ from espalier.data.memo import Memo
 from espalier.data.sources.base import Source
 from espalier.data.sources.opening import open_source
 from espalier.fingerprint import fingerprint
+from espalier_edge.files import digest_of_json, sha256_of
 from espalier_pipelines.graph import location
 from espalier_pipelines.settings import Settings
 
@@ -25,9 +25,9 @@ def check(settings: Settings, project: Path | None) -> dict[str, Any]:
         fingerprint("espalier.data.examination"),
         settings.model_dump_json(include={"data", "split", "checks", "model"}),
         [source.digest() for source in sources],
-        [hashlib.sha256(path.read_bytes()).hexdigest() for path in _history_files(history)],
+        [sha256_of(path) for path in _history_files(history)],
     ]
-    key = hashlib.sha256(json.dumps(question).encode()).hexdigest()
+    key = digest_of_json(question)
     with Memo("checks") as answers:
         if key not in answers:
             answers[key] = json.dumps(_summary(examine(sources, settings, project), sources[0].location)).encode()
@@ -53,13 +53,16 @@ def _history_files(history: Path | None) -> list[Path]:
 
 
 def _summary(examined: Examination, whole: str) -> dict[str, Any]:
+    from espalier.data.dataset import SPLITS
+
     dataset = examined.dataset
     split = "split" in dataset.images
+    photos = dataset.images["split"].value_counts().to_dict() if split else {}
     return {
         "images": len(dataset.images),
         "boxes": len(dataset.boxes),
         "classes": dataset.box_counts(),
         "groups": dataset.images["group"].nunique() if split else 0,
-        "splits": dataset.images["split"].value_counts().to_dict() if split else {},
+        "splits": {name: photos[name] for name in (*SPLITS, *photos) if name in photos},
         "findings": [asdict(finding) | {"file": finding.file or whole} for finding in examined.findings],
     }

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from espalier_pipelines.graph import BUILD, OUTPUTS, SLOTS, Stage, gathers, location
-from espalier_pipelines.settings import as_yaml
+from espalier_pipelines.params import as_yaml
 
 DVC_FILE = "dvc.yaml"
 HEADER = "# Rendered from Espalier's stage graph, and rewritten by `espalier run`. Settings are in params.yaml.\n"

@@ -4,13 +4,14 @@ import os
 from pathlib import Path
 
 from espalier.fingerprint import fingerprint
-from espalier.stages.outcome import NoCandidateError, was_skipped
+from espalier.outcome import NoCandidateError, was_skipped
 from espalier_edge.errors import BAD_INPUT_STATUS, InputError
 from espalier_edge.files import write_text
 from espalier_pipelines.dvc_pipeline import FINGERPRINT_STAGE, FINGERPRINTS
 from espalier_pipelines.execution import execute, project_folders
 from espalier_pipelines.graph import BUILD, STAGES, Stage, location
-from espalier_pipelines.settings import PARAMS_FILE, load, read_document
+from espalier_pipelines.params import load, read_document
+from espalier_pipelines.settings import PARAMS_FILE
 
 # DVC hides a stage's exit status, so `espalier run` names a file in which to leave the message for bad input.
 COMPLAINT_VARIABLE = "ESPALIER_COMPLAINT_FILE"

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from espalier.console import console
-from espalier.stages.outcome import failure_in, mark_failed, mark_skipped, was_skipped
+from espalier.outcome import failure_in, mark_failed, mark_skipped, was_skipped
 from espalier_edge.errors import InputError
 from espalier_pipelines.graph import MAKER, Stage, gathers, location
 from espalier_pipelines.settings import Settings
@@ -28,7 +28,7 @@ def execute(stage: Stage, settings: Settings, folders: Folders, slot: str = "") 
     paths = {name: folder for name, folder in folders.items() if isinstance(folder, Path)}
     for name in stage.makes:
         paths[name].mkdir(parents=True, exist_ok=True)
-    if not (stage.per_slot or stage.trains):
+    if not stage.optional:
         _call(stage, settings, folders, slot)
         return
 

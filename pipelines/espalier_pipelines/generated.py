@@ -1,37 +1,15 @@
 """The committed files that are rendered from the graph and the settings' types. `make generated` writes them."""
 
-import json
-from collections.abc import Iterable
 from pathlib import Path
-from typing import get_args
 
-from pydantic.fields import FieldInfo
-
-from espalier.compression.settings import Distillation, Pruning
-from espalier.models.designs import Adl, Apple, Espalier, Gc, Mie, Plugin, Shrimp, Stock
-from espalier.recipes import Recipe
-from espalier.section import Section
-from espalier.training.settings import Regimen
 from espalier_edge.files import write_text
 from espalier_pipelines import dvc_pipeline
 from espalier_pipelines.cluster.components import components_for
 from espalier_pipelines.cluster.pipeline import build_pipeline, compiled
 from espalier_pipelines.graph import STAGES
-from espalier_pipelines.settings import PARAMS_FILE, Settings, as_yaml, fields, with_changes
-
-_SETTINGS_INTRODUCTION = """\
-# Settings
-
-A project's settings are in its `params.yaml`. `espalier run -S key=value` changes one there, and
-`dvc exp run -S key=value` changes one for an experiment (`-S +key=value` if the file does not have it yet). All are
-checked before any work, and every mistake is named at once. This page is generated from their types.
-"""
-_VARIANTS_INTRODUCTION = """
-## Variants
-
-The keys of `variants.NAME`, beside `base`. A base's own values replace these defaults. `schedule` takes `train`'s
-{schedule}. A detector's `family` is `espalier`, a paper's recipe, `plugin`, or one of {stock}.
-"""
+from espalier_pipelines.params import as_yaml, with_changes
+from espalier_pipelines.settings import PARAMS_FILE, Settings
+from espalier_pipelines.settings_page import settings_page
 
 
 def rendered_files() -> dict[str, str]:
@@ -41,38 +19,8 @@ def rendered_files() -> dict[str, str]:
         PARAMS_FILE: as_yaml(with_changes({}, {})),
         "pipelines/espalier.yaml": compiled(build_pipeline(Settings())),
         **{f"components/kubeflow/{name}.yaml": compiled(components[name]) for name in ("begin", *STAGES, "finish")},
-        "docs/settings.md": _settings_page(),
+        "docs/settings.md": settings_page(),
     }
-
-
-def _settings_page() -> str:
-    def listed(names: Iterable[str]) -> str:
-        return ", ".join(f"`{name}`" for name in names)
-
-    stock = get_args(Stock.model_fields["family"].annotation)
-    shared = {name: field for name, field in Stock.model_fields.items() if name != "family"}
-    variant_keys = [
-        *((f"detector.{name}", field) for name, field in shared.items()),
-        *(
-            (f"detector.{name}` of `{design.model_fields['family'].default}", field)
-            for design in (Espalier, Adl, Shrimp, Apple, Gc, Mie, Plugin)
-            for name, field in design.model_fields.items()
-            if name not in Stock.model_fields
-        ),
-        *((name, field) for name, field in Recipe.model_fields.items() if name != "detector"),
-        *fields(Distillation, "distil."),
-        *fields(Pruning, "prune."),
-    ]
-    variants = _VARIANTS_INTRODUCTION.format(schedule=listed(Regimen.model_fields), stock=listed(stock))
-    return _SETTINGS_INTRODUCTION + _table(fields()) + variants + _table(variant_keys)
-
-
-def _table(keys: Iterable[tuple[str, FieldInfo]]) -> str:
-    rows = ["\n| Setting | Default | Meaning |\n|---|---|---|\n"]
-    for name, field in keys:
-        default = "" if field.is_required() or isinstance(field.default, Section) else f"`{json.dumps(field.default)}`"
-        rows.append(f"| `{name}` | {default} | {' '.join((field.description or '').split())} |\n")
-    return "".join(rows)
 
 
 if __name__ == "__main__":

@@ -35,6 +35,11 @@ class Stage:
         return "resume" in self.hints
 
     @property
+    def optional(self) -> bool:
+        """Whether it may be skipped or fail, and the run go on."""
+        return self.per_slot or self.trains
+
+    @property
     def module(self) -> str:
         return f"espalier.stages.{self.name}"
 
@@ -197,3 +202,6 @@ def location(artifact: str, slot: str = "") -> Path:
     if maker.per_slot:
         return SLOTS / slot / artifact
     return (STORE if artifact in maker.carries else OUTPUTS) / artifact
+
+
+SUMMARY_FILE = location("summary") / "summary.json"

@@ -1,11 +1,12 @@
 """What a run settles before it trains, on one machine or on a cluster."""
 
-import hashlib
-import json
+from collections.abc import Iterable
 
-from espalier.data.sources.opening import open_source
+from espalier.data.settings import DataSettings
 from espalier.registry.fleet_link import heed_rollbacks
+from espalier.registry.index import Index
 from espalier.registry.registry import Registry
+from espalier_edge.files import digest_of_json
 from espalier_edge.profiles import LOCAL
 from espalier_pipelines.settings import Settings
 
@@ -18,12 +19,15 @@ def preflight(settings: Settings) -> Registry:
     return registry
 
 
-def data_digest(settings: Settings) -> str:
-    listings = [open_source(source).listing_digest() for source in settings.data.sources]
-    return hashlib.sha256(json.dumps([listings, settings.data.model_dump(exclude={"source"})]).encode()).hexdigest()
+def data_digest(data: DataSettings, source_digests: Iterable[str]) -> str:
+    """Of what the sources hold and how they are read, wherever they lie."""
+    return digest_of_json([list(source_digests), data.model_dump(exclude={"source"})])
 
 
-def warm_start_for(registry: Registry) -> str | None:
-    """The champion's bundle, if it has a checkpoint to train on from."""
-    champion = registry.index().champion(LOCAL)
+def warm_start_for(index: Index, pinned: str | None, new_data: bool) -> str | None:
+    """The pinned bundle stands until the data changes or it is blocked. Then a champion with a checkpoint is."""
+    start = index.find(pinned or "")
+    if not (new_data or (start and index.blocking(start.weights))):
+        return pinned
+    champion = index.champion(LOCAL)
     return champion.bundle if champion and any(name.startswith("checkpoint/") for name in champion.files) else None

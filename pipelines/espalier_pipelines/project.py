@@ -2,7 +2,6 @@
 
 import contextlib
 import shutil
-import subprocess
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,22 +13,11 @@ from espalier_edge.errors import InputError
 from espalier_edge.files import write_text
 from espalier_fleet.storage import S3_SCHEME
 from espalier_pipelines import dvc_pipeline
-from espalier_pipelines.dvc_driver import dvc
-from espalier_pipelines.graph import OUTPUTS, STORE
-from espalier_pipelines.settings import (
-    PARAMS_FILE,
-    Settings,
-    as_yaml,
-    load,
-    read_document,
-    with_changes,
-)
+from espalier_pipelines.params import as_yaml, load, read_document, with_changes
+from espalier_pipelines.repository import make_repository
+from espalier_pipelines.settings import PARAMS_FILE, Settings
 
 DEFAULT_FOLDER = Path("espalier-project")
-
-_DVC_CONFIG = "[core]\n    analytics = false\n    check_update = false\n"
-_IGNORED = ("/data/raw/*", f"/{OUTPUTS}/", f"/{STORE}/", "/registry/", "*.enrolment")
-_TRACKED = (".dvc", ".dvcignore", ".gitignore", dvc_pipeline.DVC_FILE, PARAMS_FILE)
 
 
 @dataclass(frozen=True)
@@ -43,13 +31,20 @@ class Project:
             folder = Path() if cls(Path()).exists() else DEFAULT_FOLDER
         return cls(folder.expanduser().resolve())
 
+    @classmethod
+    def if_any(cls, folder: Path | None) -> Project:
+        """For commands that can do without: only one that is named must exist."""
+        return cls.at(folder).require() if folder else cls.at(None)
+
     def exists(self) -> bool:
         pipeline = self.folder / dvc_pipeline.DVC_FILE
         return pipeline.is_file() and pipeline.read_bytes().startswith(dvc_pipeline.HEADER[:40].encode())
 
     def require(self) -> Project:
         if not self.exists():
-            raise InputError(f"{self.folder} is not an Espalier project. Name one with --project.")
+            # The default folder is no name that the user has typed.
+            folder = Path.cwd() if self.folder == DEFAULT_FOLDER.resolve() else self.folder
+            raise InputError(f"{folder} is not an Espalier project. Go to one, or name it with --project.")
         return self
 
     def settings(self, changes: Mapping[str, Any] | None = None) -> Settings:
@@ -92,7 +87,7 @@ class Project:
         self._write(dvc_pipeline.DVC_FILE, dvc_pipeline.render())
         self._write(PARAMS_FILE, as_yaml(with_changes(read_document(self.folder / PARAMS_FILE), changes)))
         if not (self.folder / ".dvc").exists() or not (self.folder / ".git").exists():
-            self._make_repository()
+            make_repository(self.folder)
         return settings
 
     @contextlib.contextmanager
@@ -130,24 +125,3 @@ class Project:
             raise InputError(
                 f"{path} cannot be written ({error.strerror}). Name another folder with --project."
             ) from error
-
-    def _make_repository(self) -> None:
-        self._git("init", "--quiet")
-        if not (self.folder / ".dvc").exists():
-            dvc(self.folder, "init")
-            self._write(".dvc/config", _DVC_CONFIG)
-        ignore = self.folder / ".gitignore"
-        lines = ignore.read_text(encoding="utf-8").splitlines() if ignore.exists() else []
-        self._write(".gitignore", "\n".join([*lines, *(line for line in _IGNORED if line not in lines), ""]))
-        self._git("add", "--", *_TRACKED)
-        # Experiments need a commit to start from. A repository that has one is the user's to commit to.
-        if self._git("rev-parse", "--verify", "HEAD", check=False).returncode:
-            anonymous = self._git("var", "GIT_COMMITTER_IDENT", check=False).returncode
-            identity = ["-c", "user.name=Espalier", "-c", "user.email=espalier@localhost"] if anonymous else []
-            self._git(*identity, "commit", "--quiet", "-m", "Start an Espalier project", "--", *_TRACKED)
-
-    def _git(self, *arguments: str, check: bool = True) -> subprocess.CompletedProcess[str]:
-        done = subprocess.run(["git", *arguments], cwd=self.folder, capture_output=True, text=True, check=False)
-        if check and done.returncode:
-            raise SystemExit(f"git failed in {self.folder}:\n{done.stderr}")
-        return done

@@ -4,23 +4,27 @@ import importlib
 import shutil
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from espalier.console import console
 from espalier.data.sources.opening import open_source
 from espalier.models.weights import place_of
+from espalier.outcome import failure_in
+from espalier.registry.index import Index
 from espalier.search.settings import BASELINE, SEARCH_SLOTS
-from espalier.stages.outcome import failure_in
+from espalier.stages.snapshot import sources_hashed
 from espalier_edge.errors import InputError
 from espalier_edge.files import read_json, write_json
 from espalier_pipelines.budget import budgeted
 from espalier_pipelines.dvc_driver import dvc
 from espalier_pipelines.execution import execute, project_folders
-from espalier_pipelines.graph import BUILD, RELEASE, STORE, location
+from espalier_pipelines.graph import BUILD, RELEASE, STORE, SUMMARY_FILE, location
+from espalier_pipelines.params import read_document
 from espalier_pipelines.preflight import data_digest, preflight, warm_start_for
 from espalier_pipelines.project import Project
-from espalier_pipelines.settings import PARAMS_FILE, Settings, read_document
+from espalier_pipelines.settings import PARAMS_FILE, Settings
 
 SET_ASIDE_PARAMS = Path("params.before-compare.yaml")
 
@@ -29,27 +33,22 @@ _LAST_DATA = STORE / "last-data.json"
 
 def run(project: Project, changes: Mapping[str, Any], budget_seconds: float | None = None) -> dict[str, Any]:
     """Run both halves of the graph, and return the summary."""
+    earlier = _sources_so_far(project)
     with opened(project, changes, budget_seconds):
         settings = project.settings()
-        registry, digest = preflight(settings), data_digest(settings)
-        new_data = _LAST_DATA.exists() and read_json(_LAST_DATA) != digest
-        pins = _fetched_weights(settings)
-        start = registry.index().find(settings.warm_start or "")
-        if "warm_start" not in changes and (new_data or (start and registry.index().blocking(start.weights))):
-            pins["warm_start"] = warm_start_for(registry)
-        unbudgeted = set(settings.recipes) - {*SEARCH_SLOTS, *settings.budget.steps}
-        again = (
-            settings.budget.seconds if (new_data or pins or changes or unbudgeted) and "budget" not in changes else None
-        )
-        settings = pinned(project, pins, budget_seconds or again)
-        write_json(_LAST_DATA, digest)
-        with ThreadPoolExecutor(1) as meanwhile:
+        if dropped := [source for source in earlier if source not in settings.data.sources]:
+            console.print(
+                f"The data no longer includes {', '.join(dropped)}. To add a batch, name the earlier ones too."
+            )
+        index = preflight(settings).index()
+        with sources_hashed(settings.data) as digests, ThreadPoolExecutor(1) as meanwhile:
+            settings = _settled(project, changes, budget_seconds, index, data_digest(settings.data, digests))
             # Loading these takes as long as DVC takes to find nothing changed.
             meanwhile.map(importlib.import_module, [stage.module for stage in RELEASE])
             build(settings)
         for stage in RELEASE:
             execute(stage, settings, project_folders(stage, settings.recipes))
-        return dict(read_json(location("summary") / "summary.json"))
+        return dict(read_json(SUMMARY_FILE))
 
 
 @contextmanager
@@ -84,6 +83,30 @@ def build(settings: Settings, *targets: str) -> None:
     for folder in failed:
         shutil.rmtree(folder)
     dvc(Path(), "repro", *["--no-run-cache"] * bool(failed), *targets)
+
+
+def _sources_so_far(project: Project) -> list[str]:
+    """Empty if the settings have a mistake, which this run's changes may correct."""
+    with suppress(InputError):
+        return project.settings().data.sources if (project.folder / _LAST_DATA).exists() else []
+    return []
+
+
+def _settled(
+    project: Project, changes: Mapping[str, Any], budget_seconds: float | None, index: Index, data: str
+) -> Settings:
+    """Pin the starting weights. The last budget is shared out again if anything that it rests on has changed."""
+    settings, new_data = project.settings(), _LAST_DATA.exists() and read_json(_LAST_DATA) != data
+    pins = _fetched_weights(settings)
+    warm_start = warm_start_for(index, settings.warm_start, new_data)
+    if "warm_start" not in changes and warm_start != settings.warm_start:
+        pins["warm_start"] = warm_start
+    unbudgeted = set(settings.recipes) - {*SEARCH_SLOTS, *settings.budget.steps}
+    if (new_data or pins or changes or unbudgeted) and "budget" not in changes:
+        budget_seconds = budget_seconds or settings.budget.seconds
+    settings = pinned(project, pins, budget_seconds)
+    write_json(_LAST_DATA, data)
+    return settings
 
 
 def _fetched_weights(settings: Settings) -> dict[str, Any]:

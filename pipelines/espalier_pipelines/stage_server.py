@@ -4,7 +4,6 @@ DVC still starts `espalier stage`, which hands its work over here. Under a plain
 """
 
 import atexit
-import gc
 import importlib
 import json
 import os
@@ -19,12 +18,11 @@ import traceback
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from pathlib import Path
 from typing import Any
 
 from espalier_edge.errors import run_command
-
-SOCKET_VARIABLE = "ESPALIER_STAGE_SOCKET"
+from espalier_pipelines.handover import SOCKET_VARIABLE
+from espalier_pipelines.process import prepare_process
 
 
 @contextmanager
@@ -45,21 +43,10 @@ def stage_server(wanted: bool) -> Iterator[tuple[dict[str, str], list[int]]]:
             yield {SOCKET_VARIABLE: address}, [server.pid]
 
 
-def handed_over(name: str, slot: str) -> int | None:
-    """The stage's exit status, or None if there is no server."""
-    with socket.socket(socket.AF_UNIX) as connection:
-        try:
-            connection.connect(os.environ[SOCKET_VARIABLE])
-        except KeyError, OSError:
-            return None
-        signal.signal(signal.SIGINT, signal.SIG_IGN)  # the fork gets it too, and DVC must wait until that has ended
-        request = {"name": name, "slot": slot, "folder": str(Path.cwd()), "environment": dict(os.environ)}
-        connection.sendall(json.dumps(request).encode() + b"\n")
-        return int(connection.recv(16) or 1)
-
-
 def _serve(listener: socket.socket) -> None:
+    prepare_process()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=_end_with_parent, daemon=True).start()
     from espalier_pipelines.dvc_stage import modules_needed
 
@@ -84,8 +71,7 @@ def _run(request: dict[str, Any]) -> int:
     from espalier_pipelines.dvc_stage import run_stage
 
     os.environ.update(request["environment"])
-    for number in (signal.SIGTERM, signal.SIGINT):
-        signal.signal(number, signal.default_int_handler)
+    prepare_process()
     try:
         run_command(lambda: run_stage(request["name"], request["slot"]))
     except SystemExit as end:
@@ -109,5 +95,4 @@ def _end_with_parent() -> None:
 
 
 if __name__ == "__main__":
-    gc.set_threshold(100_000)
     _serve(socket.socket(fileno=int(sys.argv[1])))

@@ -1,6 +1,5 @@
 """How long a training step takes on this machine: measured once, and kept in the project."""
 
-import hashlib
 import json
 import shutil
 import subprocess
@@ -12,10 +11,11 @@ from typing import Any
 
 from espalier.console import console
 from espalier.models.designs import DESIGNS, Design
+from espalier.outcome import failure_in, was_skipped
 from espalier.search.settings import BASELINE, SEARCH_SLOTS
 from espalier.stages.course import WARM_START, Course
-from espalier.stages.outcome import failure_in, was_skipped
-from espalier_edge.files import read_json, read_versioned, write_json
+from espalier_edge.bundle import MANIFEST_FILE
+from espalier_edge.files import digest_of_json, read_json, read_versioned, write_json
 from espalier_edge.hardware import processor_name, usable_cores
 from espalier_edge.views import Framing
 from espalier_pipelines.dvc_driver import dvc
@@ -56,17 +56,16 @@ class Timings:
 
     def of_champion(self) -> float:
         start = location("outside") / WARM_START
-        manifest = read_json(start / "bundle.json")
+        manifest = read_json(start / MANIFEST_FILE)
         return self._step(start / "checkpoint", manifest["graph"], lambda: Framing.model_validate(manifest["framing"]))
 
     def of_recipe(self, slot: str, design: Design) -> float:
         def framing() -> Framing:
             if set(SEARCH_SLOTS) & set(self._settings.recipes):  # planning would set off the search, unbudgeted
+                from espalier.models.detector import Detector
                 from espalier.models.framing import framing_for
 
-                return framing_for(
-                    self._settings.model, self._examples, 64 if getattr(design, "pyramid", "") == "p6" else 32
-                )
+                return framing_for(self._settings.model, self._examples, Detector(design, 1).input_multiple)
             self._build("plan")
             if failure := failure_in(location("train_course", slot)):
                 raise SystemExit(f"{slot} cannot be timed; {failure}")
@@ -80,7 +79,7 @@ class Timings:
         settings, known = self._settings, self._stored["baseline_steps"]
         shaping = settings.model_dump(mode="json", include={"model", "train", "augment", "weights"})
         shaping["train"] |= {"steps": None, "epochs": None}
-        version = hashlib.sha256(json.dumps([version, settings.search.baseline, shaping]).encode()).hexdigest()[:16]
+        version = digest_of_json([version, settings.search.baseline, shaping])[:16]
         if affordable >= growth * known.get(version, 0):
             known[version] = affordable
             write_json(TIMINGS_FILE, self._stored)
@@ -94,23 +93,32 @@ class Timings:
         return {} if was_skipped(location("proposals")) else load_proposals(location("proposals"))
 
     @cached_property
-    def _examples(self) -> Any:
+    def _training(self) -> Any:
         from espalier.data.dataset import Dataset
-        from espalier.data.photo_store import PhotoStore
 
         self._build("propose")
-        dataset = Dataset.load(location("train_set"))
-        self._classes = len(dataset.classes)
-        return dataset.examples(PhotoStore(location("photos")).read)
+        return Dataset.load(location("train_set"))
+
+    @cached_property
+    def _examples(self) -> Any:
+        from espalier.data.photo_store import PhotoStore
+
+        return self._training.examples(PhotoStore(location("photos")).read)
 
     def _step(self, design: Design | Path, input_key: object, framing: Callable[[], Framing]) -> float:
         def measure() -> float:
             from espalier.models.checkpoint import Checkpoint
+            from espalier.models.classes import with_classes
             from espalier.models.detector import Detector
             from espalier.training.timing import step_seconds
 
             shape, examples, settings = framing(), self._examples, self._settings
-            detector = Checkpoint.load(design).detector if isinstance(design, Path) else Detector(design, self._classes)
+            classes = self._training.classes
+            detector = (
+                with_classes(Checkpoint.load(design), classes)
+                if isinstance(design, Path)
+                else Detector(design, len(classes))
+            )
             console.print(f"Timing a step of {detector.design.title} at {shape.width}x{shape.height}, once")
             return round(step_seconds(detector, shape, examples, settings.train, settings.augment), 5)
 

@@ -12,10 +12,10 @@ from typing import Annotated, Any, Literal, Self
 import numpy as np
 from pydantic import BaseModel, Field, PositiveInt, ValidationError, model_validator
 
-from espalier_edge.detections import Rivalry
 from espalier_edge.errors import InputError
 from espalier_edge.files import atomically, read_versioned, sha256_of, write_json, write_through
 from espalier_edge.runtimes import RuntimeName
+from espalier_edge.suppression import Rivalry
 from espalier_edge.views import Framing
 
 FORMAT = 1

@@ -7,6 +7,7 @@ import signal
 import socket
 import threading
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -19,10 +20,12 @@ if TYPE_CHECKING:
     from espalier_edge.listening import Listening
     from espalier_edge.predictor import Predictor
     from espalier_edge.station import Station
+    from espalier_edge.watch.watcher import Watch
 
 TOKEN_VARIABLE = "ESPALIER_EDGE_TOKEN"
 
 _SHORTEST_TOKEN = 16
+_QUEUE, _DOUBTS_MEGABYTES, _REPEAT = 32, 500, "1m"
 _STATE = Path("~/.local/state/espalier-edge")
 _SOURCE_HELP = "A camera's number, an rtsp:// or http:// stream, a video, or a folder."
 
@@ -51,9 +54,9 @@ def serve(
     behind_proxy: BehindProxy = False,
     runtime: Runtime = None,
     threads: Threads = None,
-    queue: Queue = 32,
+    queue: Queue = _QUEUE,
     doubts: DoubtsFolder = None,
-    doubts_room: DoubtsRoom = 500,
+    doubts_room: DoubtsRoom = _DOUBTS_MEGABYTES,
 ) -> None:
     """Answer POST /v1/detect with the boxes in a photo. A token is read from ESPALIER_EDGE_TOKEN."""
     from espalier_edge.bundle import Bundle
@@ -62,7 +65,7 @@ def serve(
 
     listening = Listening(host, port, certificate, key, behind_proxy)
     token = _token_for(listening)
-    station = _station(fastest_predictor(Bundle.open(bundle), threads, runtime), doubts, doubts_room)
+    station = _station(fastest_predictor(Bundle.open(bundle), threads, runtime), doubts, doubts_room, queued=True)
     with listening.bind() as listener:
         _serve(station, listening, listener, token, queue)
 
@@ -73,7 +76,7 @@ def watch(
     source: Annotated[str, typer.Argument(envvar="ESPALIER_SOURCE", help=_SOURCE_HELP)],
     rules: Rules = None,
     every: Every = None,
-    repeat: Repeat = "1m",
+    repeat: Repeat = _REPEAT,
     once: Annotated[bool, typer.Option("--once", help="End after one frame, or a folder's present photos.")] = False,
     webhook: Webhook = None,
     mqtt: Mqtt = None,
@@ -81,25 +84,23 @@ def watch(
     runtime: Runtime = None,
     threads: Threads = None,
     doubts: DoubtsFolder = None,
-    doubts_room: DoubtsRoom = 500,
+    doubts_room: DoubtsRoom = _DOUBTS_MEGABYTES,
 ) -> None:
     """Count objects in a source's frames, printing a line of JSON for each, and send events when rules hold."""
     from espalier_edge.bundle import Bundle
-    from espalier_edge.durations import parse_duration
     from espalier_edge.files import claim_folder
     from espalier_edge.latency import fastest_predictor
-    from espalier_edge.watch.rules import Rule, require_known
+    from espalier_edge.watch.rules import require_known
     from espalier_edge.watch.sources import without_secrets
-    from espalier_edge.watch.watcher import Watch, Watcher
+    from espalier_edge.watch.watcher import Watcher
 
-    model, parsed = Bundle.open(bundle), [Rule.parse(text) for text in rules or []]
-    require_known(parsed, model.manifest.classes)
-    timing = parse_duration(every, "--every") if every else 0, parse_duration(repeat, "--repeat")
-    station = _station(fastest_predictor(model, threads, runtime), doubts, doubts_room)
     # Watchers of different sources must not send each other's events.
     folder = state.expanduser() / f"watch-{hashlib.sha256(without_secrets(source).encode()).hexdigest()[:12]}"
+    model, watching = Bundle.open(bundle), _watching(source, folder, rules, every, repeat, webhook, mqtt)
+    require_known(watching.rules, model.manifest.classes)
+    station = _station(fastest_predictor(model, threads, runtime), doubts, doubts_room, queued=False)
     with claim_folder(folder, "watcher"), suppress(KeyboardInterrupt):
-        Watcher(Watch(source, folder, parsed, *timing, once, webhook, mqtt), station).run()
+        Watcher(replace(watching, once=once), station).run()
 
 
 @app.command()
@@ -114,44 +115,44 @@ def agent(
     source: Annotated[str | None, typer.Option("--watch", envvar="ESPALIER_SOURCE", help=_SOURCE_HELP)] = None,
     rules: Rules = None,
     every: Every = None,
-    repeat: Repeat = "1m",
+    repeat: Repeat = _REPEAT,
     webhook: Webhook = None,
     mqtt: Mqtt = None,
     runtime: Runtime = None,
     threads: Threads = None,
-    queue: Queue = 32,
+    queue: Queue = _QUEUE,
     doubts: DoubtsFolder = None,
-    doubts_room: DoubtsRoom = 500,
+    doubts_room: DoubtsRoom = _DOUBTS_MEGABYTES,
 ) -> None:
     """Serve, and perhaps watch, with whichever model the fleet names."""
     from espalier_edge.agent.agent import Agent, UnsuitedError
     from espalier_edge.agent.protocol import Enrolment
     from espalier_edge.bundle import Bundle
-    from espalier_edge.durations import parse_duration
     from espalier_edge.files import claim_folder
     from espalier_edge.latency import fastest_predictor
     from espalier_edge.listening import Listening
-    from espalier_edge.watch.rules import Rule, require_known
-    from espalier_edge.watch.watcher import Watch, Watcher
+    from espalier_edge.watch.rules import require_known
+    from espalier_edge.watch.watcher import Watcher
 
+    if rules and not source:
+        raise InputError("--rule applies to a watched source, and none is named. Give --watch, or set ESPALIER_SOURCE.")
     listening, identity = Listening(host, port, certificate, key, behind_proxy), Enrolment.load(enrolment)
-    token, parsed = _token_for(listening), [Rule.parse(text) for text in rules or []]
-    folder = state.expanduser() / identity.device
+    token, folder = _token_for(listening), state.expanduser() / identity.device
+    watching = _watching(source, folder, rules, every, repeat, webhook, mqtt) if source else None
 
     def load(bundle: Bundle) -> "Predictor":
         try:
-            require_known(parsed, bundle.manifest.classes)
+            require_known(watching.rules if watching else (), bundle.manifest.classes)
         except InputError as error:  # a model that would silence an alarm is not installed
             raise UnsuitedError(str(error)) from error
         return fastest_predictor(bundle, threads, runtime)
 
-    station = _station(None, doubts, doubts_room)
-    timing = parse_duration(every, "--every") if every else 0, parse_duration(repeat, "--repeat")
+    station = _station(None, doubts, doubts_room, queued=True)
     with claim_folder(folder, "agent"), listening.bind() as listener:
         updater, stop = Agent(identity, folder, station, load), threading.Event()
         tasks = [threading.Thread(target=updater.run, args=(stop,), daemon=True)]
-        if source:
-            watcher = Watcher(Watch(source, folder, parsed, *timing, False, webhook, mqtt, identity.device), station)
+        if watching:
+            watcher = Watcher(replace(watching, device=identity.device), station)
             watcher.stop = stop
             tasks.append(threading.Thread(target=watcher.run, args=(True,), daemon=True))
         updater.boot()
@@ -184,7 +185,7 @@ def export_doubts(
     out: Annotated[Path, typer.Argument(help="A new or empty folder.")],
 ) -> None:
     """Write the doubtful frames as COCO, with the model's boxes for a person to correct."""
-    from espalier_edge.doubts import export_doubts
+    from espalier_edge.doubts.exporting import export_doubts
 
     print(f"{export_doubts(store, out):,} model-labelled frames are in {out}")
 
@@ -199,11 +200,35 @@ def _token_for(listening: "Listening") -> str | None:
     return token or None
 
 
-def _station(predictor: "Predictor | None", doubts: Path | None, megabytes: float) -> "Station":
-    from espalier_edge.doubts import Doubts
+def _watching(
+    source: str,
+    state: Path,
+    rules: list[str] | None,
+    every: str | None,
+    repeat: str,
+    webhook: str | None,
+    mqtt: str | None,
+) -> "Watch":
+    from espalier_edge.durations import parse_duration
+    from espalier_edge.watch.rules import Rule
+    from espalier_edge.watch.watcher import Watch
+
+    return Watch(
+        source,
+        state,
+        [Rule.parse(text) for text in rules or []],
+        every_seconds=parse_duration(every, "--every") if every else 0,
+        repeat_seconds=parse_duration(repeat, "--repeat"),
+        webhook=webhook,
+        mqtt=mqtt,
+    )
+
+
+def _station(predictor: "Predictor | None", doubts: Path | None, megabytes: float, *, queued: bool) -> "Station":
+    from espalier_edge.doubts.keeping import Doubts
     from espalier_edge.station import Station
 
-    return Station(predictor, Doubts(doubts, megabytes) if doubts else None)
+    return Station(predictor, Doubts(doubts, megabytes) if doubts else None, queued=queued)
 
 
 def _serve(station: "Station", listening: "Listening", listener: socket.socket, token: str | None, queue: int) -> None:

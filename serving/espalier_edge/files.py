@@ -68,7 +68,7 @@ def read_versioned(path: Path, newest_format: int) -> dict[str, Any]:
     try:
         return parse_versioned(path.read_bytes(), str(path), newest_format)
     except OSError as error:
-        raise InputError(f"{path} is missing or damaged ({error}). Restore it from a good copy.") from error
+        raise InputError(f"{path} cannot be read ({error.strerror}). Check the path, or restore it.") from error
 
 
 def parse_versioned(data: bytes, path: str, newest_format: int) -> dict[str, Any]:
@@ -76,7 +76,8 @@ def parse_versioned(data: bytes, path: str, newest_format: int) -> dict[str, Any
         document: dict[str, Any] = json.loads(data)
         too_new = document["format"] > newest_format
     except (ValueError, KeyError, TypeError, RecursionError) as error:
-        raise InputError(f"{path} is missing or damaged ({error}). Restore it from a good copy.") from error
+        fault = "it has no format number" if isinstance(error, KeyError | TypeError) else error
+        raise InputError(f"{path} is damaged ({fault}). Restore it from a good copy.") from error
     if too_new:
         raise InputError(
             f"{path} has format {document['format']}; this release reads up to {newest_format}. Upgrade Espalier."
@@ -87,6 +88,16 @@ def parse_versioned(data: bytes, path: str, newest_format: int) -> dict[str, Any
 def sha256_of(path: Path) -> str:
     with path.open("rb") as stream:
         return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
+def digest_of_json(value: object) -> str:
+    """The same for equal values, whatever the order of their keys."""
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
+
+
+def require_empty(out: Path) -> None:
+    if out.exists() and (not out.is_dir() or any(out.iterdir())):
+        raise InputError(f"{out} already holds something. Name a new or empty folder.")
 
 
 @contextmanager

@@ -57,12 +57,15 @@ def in_turns(predictors: Sequence[Predictor], photos: Sequence[Sequence[Photo]],
     ]
 
 
+def usable_runtimes(bundle: Bundle) -> list[RuntimeName]:
+    return [name for name in RUNTIMES if name not in bundle.manifest.unsupported and is_installed(name)]
+
+
 def working_predictors(bundle: Bundle, threads: int | None = None, only: RuntimeName | None = None) -> list[Predictor]:
     """One for each installed runtime that passes the bundle's self-test."""
     bundle.verify()
-    names = [name for name in RUNTIMES if name not in bundle.manifest.unsupported and is_installed(name)]
     working, faults = [], []
-    for name in [only] if only else names:
+    for name in [only] if only else usable_runtimes(bundle):
         try:
             predictor = Predictor(bundle, threads, name)
             if predictor.passes_self_test():

@@ -1,18 +1,13 @@
 """Where a server listens, and what it must have before it leaves loopback. The fleet's controller uses it too."""
 
-import base64
 import ipaddress
 import socket
 import ssl
-from collections.abc import AsyncIterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-import anyio
 import uvicorn
-from starlette.exceptions import HTTPException
-from starlette.requests import ClientDisconnect, Request
 from starlette.types import ASGIApp
 
 from espalier_edge.errors import InputError
@@ -81,33 +76,3 @@ class Listening:
         )
         with suppress(KeyboardInterrupt):
             uvicorn.Server(config).run([listener])
-
-
-def token_in(headers: Mapping[str, str], *, basic: bool = False) -> str:
-    """A bearer token; or with `basic`, also the password that a browser asks its user for."""
-    scheme, _, value = headers.get("authorization", "").partition(" ")
-    if basic and scheme.lower() == "basic":
-        with suppress(ValueError):
-            return base64.b64decode(value).decode().partition(":")[2]
-    return value.strip() if scheme.lower() == "bearer" else ""
-
-
-async def limited_stream(request: Request, limit: int) -> AsyncIterator[bytes]:
-    too_large = HTTPException(413, f"The upload is over {limit:,} bytes. Send a smaller one.")
-    if int(request.headers.get("content-length", 0)) > limit:
-        raise too_large
-    received = 0
-    try:
-        async for chunk in request.stream():
-            received += len(chunk)
-            if received > limit:
-                raise too_large
-            yield chunk
-    except ClientDisconnect:
-        raise HTTPException(400, "The upload broke off.") from None
-
-
-async def limited_body(request: Request, limit: int, seconds: float = 30) -> bytes:
-    with anyio.move_on_after(seconds):
-        return b"".join([chunk async for chunk in limited_stream(request, limit)])
-    raise HTTPException(408, f"The upload took over {seconds:g} seconds.")

@@ -8,11 +8,11 @@ from pydantic import BaseModel, Field
 
 from espalier_edge.boxes import Detections
 from espalier_edge.bundle import SELF_TEST_FILE, Bundle, Detection
-from espalier_edge.detections import collect, suppress
 from espalier_edge.errors import InputError
 from espalier_edge.hardware import usable_cores
 from espalier_edge.photos import MAX_PIXELS, Photo
 from espalier_edge.runtimes import RUNTIMES, RuntimeName, is_installed
+from espalier_edge.suppression import collect, suppress
 from espalier_edge.views import Floats
 
 # In scores and in pixels. Integer kernels round differently from one runtime to the next.

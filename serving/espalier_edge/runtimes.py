@@ -80,6 +80,8 @@ class OpenVino(Runtime):
         self._model = core.compile_model(steps.build(), "CPU", options)
         self._own = threading.local()
         self.version = openvino.__version__.partition("-")[0]
+        # Its binding sets itself up in a process's first call, and can deadlock if two threads make that at once.
+        self(np.zeros(tuple(self._model.input().shape)[1:], np.uint8))
 
     def __call__(self, pixels: Pixels) -> tuple[Floats, Floats]:
         if not hasattr(self._own, "request"):

@@ -1,5 +1,6 @@
 """The model in service, and what it has seen. The server, the watcher and the agent share one."""
 
+import logging
 import statistics
 import time
 from collections import deque
@@ -7,8 +8,10 @@ from collections.abc import Callable
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector, generate_latest
 
-from espalier_edge.doubts import Doubts
+from espalier_edge.doubts.keeping import Doubts
 from espalier_edge.drift import Drift, traits_of
+from espalier_edge.errors import InputError
+from espalier_edge.latency import working_predictors
 from espalier_edge.predictor import Frame, Prediction, Predictor
 
 MAX_PIXELS = 50_000_000
@@ -16,6 +19,8 @@ MAX_PIXELS = 50_000_000
 _SECONDS_BETWEEN_DRIFT_SAMPLES = 0.1
 _LATENCIES_KEPT = 200
 _BUCKETS = (0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5)
+
+_log = logging.getLogger(__name__)
 
 
 class NoModelError(RuntimeError):
@@ -25,12 +30,9 @@ class NoModelError(RuntimeError):
 class Shift:
     """One model's time in service."""
 
-    def __init__(self, predictor: Predictor) -> None:
+    def __init__(self, predictor: Predictor, queued: bool) -> None:
         self.predictor = predictor
-        # When frames queue, one on each core is quicker than all cores on each.
-        self.on_one_core = (
-            Predictor(predictor.bundle, 1, predictor.runtime_name) if predictor.threads > 1 else predictor
-        )
+        self.when_busy = _on_one_core(predictor) if queued and predictor.threads > 1 else predictor
         self.drift = Drift(predictor.manifest.reference)
         self.frames = self.errors = self.errors_in_a_row = 0
         self.milliseconds = deque[float](maxlen=_LATENCIES_KEPT)
@@ -38,7 +40,8 @@ class Shift:
     def fault(self) -> str | None:
         """Runs the self-test."""
         try:
-            return None if self.predictor.passes_self_test() else "its self-test photo gives other boxes"
+            passed = all(each.passes_self_test() for each in {self.predictor, self.when_busy})
+            return None if passed else "its self-test photo gives other boxes"
         except Exception as error:  # each runtime has errors of its own
             return f"its self-test fails ({type(error).__name__})"
 
@@ -46,9 +49,21 @@ class Shift:
         return statistics.median(list(self.milliseconds)) if self.milliseconds else None
 
 
+def _on_one_core(predictor: Predictor) -> Predictor:
+    """When frames queue, one on each core is quicker than all cores on each."""
+    try:
+        return working_predictors(predictor.bundle, 1, predictor.runtime_name)[0]
+    except InputError as error:
+        _log.warning("Queued frames will share all cores, because the model fails on one. %s", error)
+        return predictor
+
+
 class Station:
-    def __init__(self, predictor: Predictor | None, doubts: Doubts | None = None) -> None:
-        self.shift = Shift(predictor) if predictor else None
+    """`queued` says that frames can come several at once, as a server's do. That takes a second copy of the model."""
+
+    def __init__(self, predictor: Predictor | None, doubts: Doubts | None = None, *, queued: bool = False) -> None:
+        self._queued = queued
+        self.shift = Shift(predictor, queued) if predictor else None
         self.on_frame: Callable[[Frame], None] = lambda _frame: None
         self._doubts, self._next_sample = doubts, 0.0
         self.metrics = own = CollectorRegistry()
@@ -62,7 +77,7 @@ class Station:
 
     def swap(self, predictor: Predictor) -> None:
         """Frames that are under way end on the model that they began with."""
-        self.shift = Shift(predictor)
+        self.shift = Shift(predictor, self._queued)
 
     def on_duty(self) -> Shift:
         if not (shift := self.shift):
@@ -71,7 +86,7 @@ class Station:
 
     def inspect(self, frame: Frame, confidence: float | None = None, busy: bool = False) -> Prediction:
         shift, started = self.on_duty(), time.perf_counter()
-        predictor = shift.on_one_core if busy else shift.predictor
+        predictor = shift.when_busy if busy else shift.predictor
         photo = predictor.decode(frame, MAX_PIXELS)
         try:
             prediction = predictor.predict(photo, confidence)

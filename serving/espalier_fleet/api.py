@@ -6,7 +6,7 @@ import logging
 import re
 import sqlite3
 import tempfile
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from functools import lru_cache
 from pathlib import Path
@@ -16,10 +16,10 @@ from fastapi import APIRouter, Depends, FastAPI, HTTPException, Query, Request, 
 from fastapi.responses import HTMLResponse, JSONResponse
 from pydantic import BaseModel, ValidationError
 
-from espalier_edge.agent.protocol import Hash, Report, target_of
+from espalier_edge.agent.protocol import Hash, Remark, Report, target_of
 from espalier_edge.bundle import MAX_BYTES, Bundle
 from espalier_edge.errors import InputError
-from espalier_edge.listening import limited_body, token_in
+from espalier_edge.incoming import limited_body, token_in
 from espalier_fleet.controller import Controller
 from espalier_fleet.plan import Name
 from espalier_fleet.records import Device, Order, Placement
@@ -38,9 +38,17 @@ _log = logging.getLogger(__name__)
 
 
 def create_app(controller: Controller, bundles: Store, operator_token: str, revert: Revert | None = None) -> FastAPI:
+    async def advance() -> None:
+        controller.tick()
+
+    async def tell_registry() -> None:
+        for bundle, block in list(controller.blocks.items()):
+            if revert and not block.reverted and not controller.repository.holds(bundle):
+                controller.mark_reverted(bundle, await asyncio.to_thread(revert, bundle, block.reason))
+
     @asynccontextmanager
     async def running(_app: FastAPI) -> AsyncIterator[None]:
-        tasks = [asyncio.create_task(_each_tick(controller, work, revert)) for work in (_advance, _tell_registry)]
+        tasks = [asyncio.create_task(_each_tick(controller, work)) for work in (advance, tell_registry)]
         yield
         for task in tasks:
             task.cancel()
@@ -63,26 +71,16 @@ def create_app(controller: Controller, bundles: Store, operator_token: str, reve
     return app
 
 
-async def _each_tick(controller: Controller, work: Callable[..., Any], revert: Revert | None) -> None:
+async def _each_tick(controller: Controller, work: Callable[[], Awaitable[None]]) -> None:
     last = None
     while True:
         try:
-            await work(controller, revert)
+            await work()
             last = None
         except Exception as error:  # such as a full disk; the next tick tries again
             if str(error) != last:
                 _log.warning("The controller will try again: %s", last := str(error))
         await asyncio.sleep(controller.poll_seconds / _TICKS_PER_POLL)
-
-
-async def _advance(controller: Controller, _revert: Revert | None) -> None:
-    controller.tick()
-
-
-async def _tell_registry(controller: Controller, revert: Revert | None) -> None:
-    for bundle, block in list(controller.blocks.items()):
-        if revert and not block.reverted and not controller.repository.holds(bundle):
-            controller.mark_reverted(bundle, await asyncio.to_thread(revert, bundle, block.reason))
 
 
 async def _parsed[Body: BaseModel](request: Request, model: type[Body]) -> Body:
@@ -158,7 +156,7 @@ def _operator_routes(controller: Controller, bundles: Store, token: str) -> APIR
         return {bundle: block.reason for bundle, block in controller.blocks.items()}
 
     @router.post("/v1/blocked/{bundle}")
-    async def block(bundle: Hash, reason: Annotated[str, Query(max_length=500)]) -> None:
+    async def block(bundle: Hash, reason: Remark) -> None:
         controller.block(bundle, reason)
 
     @router.get("/v1/audit")
@@ -194,7 +192,7 @@ def _operator_routes(controller: Controller, bundles: Store, token: str) -> APIR
     async def command(
         number: int,
         action: Literal["pause", "resume", "abort", "rollback"],
-        reason: Annotated[str, Query(max_length=500)] = "",
+        reason: Remark = "",
     ) -> dict[str, Any]:
         return controller.command(number, action, reason).model_dump(exclude={"members"})
 

@@ -8,13 +8,12 @@ from urllib.parse import quote, urlencode, urlsplit
 from platformdirs import user_data_path
 
 from espalier_edge.agent.link import Link, LinkError
-from espalier_edge.agent.protocol import Enrolment
+from espalier_edge.agent.protocol import LONGEST_REMARK, Enrolment
 from espalier_edge.bundle import Bundle
 from espalier_edge.errors import InputError
 from espalier_edge.listening import is_loopback
-from espalier_fleet.controller import OPERATOR_TOKEN_FILE
 from espalier_fleet.plan import Expected, Plan
-from espalier_fleet.records import Order
+from espalier_fleet.records import OPERATOR_TOKEN_FILE, Order
 
 TOKEN_VARIABLE = "ESPALIER_FLEET_TOKEN"
 AUTHORITY_VARIABLE = "ESPALIER_FLEET_CA"
@@ -42,7 +41,7 @@ class Fleet:
         return dict(self._ask("GET", "/v1/blocked"))
 
     def block(self, bundle: str, reason: str) -> None:
-        self._ask("POST", f"/v1/blocked/{bundle}?{urlencode({'reason': reason[:500]})}")
+        self._ask("POST", f"/v1/blocked/{bundle}?{urlencode({'reason': reason[:LONGEST_REMARK]})}")
 
     def audit(self, count: int) -> list[dict[str, str]]:
         return list(self._ask("GET", f"/v1/audit?count={count}"))

@@ -14,17 +14,15 @@ from espalier_edge.errors import InputError
 from espalier_edge.files import write_secret, write_text
 from espalier_fleet.database import Audit, Database, Row
 from espalier_fleet.judging import next_move
-from espalier_fleet.records import Block, Device, Order, Placement, Rollout, Sighting
+from espalier_fleet.records import OPERATOR_TOKEN_FILE, Block, Device, Order, Placement, Rollout, Sighting
 from espalier_fleet.signing import Repository
-
-OPERATOR_TOKEN_FILE = "operator.token"
 
 _POLLS_MISSED_WHEN_OFFLINE = 3
 _LEAST_OFFLINE_SECONDS = 5
 _SIGHTINGS_STORED_AT_ONCE = 500
 
 
-def hash_of(token: str) -> str:
+def _hash_of(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()
 
 
@@ -43,12 +41,12 @@ class Controller:
         self.poll_seconds, self._clock, self._started = poll_seconds, clock, clock()
         self.devices, self.sightings = self._loaded("device", Device), self._loaded("sighting", Sighting)
         self.blocks = self._loaded("block", Block)
-        self.rollouts = {each.number: each for each in sorted(self._loaded("rollout", Rollout).values(), key=_number)}
+        self.rollouts = dict(sorted((each.number, each) for each in self._loaded("rollout", Rollout).values()))
         self._by_token = {device.token_hash: name for name, device in self.devices.items()}
         self._unstored: dict[str, None] = {}
 
     def device_of(self, token: str) -> Device | None:
-        device = self.devices.get(self._by_token.get(digest := hash_of(token), ""))
+        device = self.devices.get(self._by_token.get(digest := _hash_of(token), ""))
         return device if device and device.token_hash == digest else None
 
     def enrol(self, name: str, placement: Placement, again: bool) -> str:
@@ -57,7 +55,7 @@ class Controller:
             raise InputError(f"{name} is enrolled already. Give --again to replace its token.")
         token = secrets.token_urlsafe(32)
         fields = (known.model_dump() if known else {}) | placement.model_dump(exclude_unset=True)
-        self._put_device(Device(**fields | {"name": name, "token_hash": hash_of(token)}), "enrol", "")
+        self._put_device(Device(**fields | {"name": name, "token_hash": _hash_of(token)}), "enrol", "")
         return token
 
     def place(self, name: str, placement: Placement) -> None:
@@ -221,7 +219,3 @@ class Controller:
 
 def _row(kind: str, name: str, record: BaseModel) -> Row:
     return kind, name, record.model_dump_json()
-
-
-def _number(rollout: Rollout) -> int:
-    return rollout.number

@@ -26,7 +26,7 @@ def next_move(rollout: Rollout, devices: Sequence[Device], online: Mapping[str, 
     reports = {device.name: online[device.name] for device in devices if device.name in online}
     members = {name: report for name, report in reports.items() if name in rollout.members}
     running = {name: report for name, report in members.items() if report.bundle == rollout.bundle}
-    faults = {name: fault for name, report in members.items() if (fault := fault_in(report, rollout))}
+    faults = {name: fault for name, report in members.items() if (fault := _fault_in(report, rollout))}
     failed, tried = len(faults) + len(rollout.excused), len(members) + len(rollout.excused)
     if faults and failed > (plan.tolerance * tried if rollout.wave else 0):
         name, fault = next(iter(faults.items()))
@@ -83,7 +83,7 @@ def _after_installing(rollout: Rollout, running: list[Report], now: float) -> Mo
     return Move({"state": "running", "reason": "", **onward}, said)
 
 
-def fault_in(report: Report, rollout: Rollout) -> str | None:
+def _fault_in(report: Report, rollout: Rollout) -> str | None:
     if report.failure and (report.failure.bundle, report.failure.rollout) == (rollout.bundle, rollout.number):
         return report.failure.reason
     if report.bundle != rollout.bundle:

@@ -10,6 +10,8 @@ from pydantic import AfterValidator, BaseModel, Field
 from espalier_edge.agent.protocol import Hash, Remark, Report
 from espalier_fleet.plan import Expected, Name, Plan
 
+OPERATOR_TOKEN_FILE = "operator.token"
+
 
 def _window_parts(window: str) -> tuple[time, time, ZoneInfo]:
     try:

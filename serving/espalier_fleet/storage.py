@@ -35,7 +35,7 @@ class Store(ABC):
         self.location, self._setting = location.rstrip("/"), setting
 
     @abstractmethod
-    def read(self, key: str, start: int = 0) -> bytes | None: ...
+    def read(self, key: str) -> bytes | None: ...
 
     @abstractmethod
     def write(self, key: str, data: bytes) -> None: ...
@@ -80,9 +80,9 @@ def s3_client() -> Any:
 
 
 class _Folder(Store):
-    def read(self, key: str, start: int = 0) -> bytes | None:
+    def read(self, key: str) -> bytes | None:
         with self._explained(key) as path:
-            return path.read_bytes()[start:] if path.exists() else None
+            return path.read_bytes() if path.exists() else None
 
     def write(self, key: str, data: bytes) -> None:
         with self._explained(key) as path:
@@ -125,8 +125,8 @@ class _Bucket(Store):
     def _client(self) -> Any:
         return s3_client()
 
-    def read(self, key: str, start: int = 0) -> bytes | None:
-        return self._tagged(key, **({"Range": f"bytes={start}-"} if start else {}))[0]
+    def read(self, key: str) -> bytes | None:
+        return self._tagged(key)[0]
 
     def write(self, key: str, data: bytes) -> None:
         with self._explained(key) as place:
@@ -167,9 +167,9 @@ class _Bucket(Store):
         with self._explained(key) as place, atomically(path) as partial, partial.open("wb") as file:
             shutil.copyfileobj(self._client.get_object(**place)["Body"], file, 2**20)
 
-    def _tagged(self, key: str, **options: str) -> tuple[bytes | None, str | None]:
+    def _tagged(self, key: str) -> tuple[bytes | None, str | None]:
         with self._explained(key, unless=_ABSENT) as place:
-            reply = self._client.get_object(**place, **options)
+            reply = self._client.get_object(**place)
             return reply["Body"].read(), reply["ETag"]
         return None, None
 

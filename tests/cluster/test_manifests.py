@@ -9,7 +9,7 @@ from ruamel.yaml import YAML
 from typer.main import get_command
 
 from espalier_edge.cli import app as edge_app
-from espalier_pipelines.cli import app
+from espalier_pipelines.commands.app import app
 from helpers import CHECKOUT, command
 from servers import certificate_in, eventually, free_port, http, program, running
 

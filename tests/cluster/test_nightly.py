@@ -17,13 +17,13 @@ from espalier_edge.errors import InputError
 from espalier_edge.photos import encode
 from espalier_fleet.client import Fleet
 from espalier_fleet.controller import operator_token
+from espalier_pipelines.cluster.arguments import encode as as_parameter
 from espalier_pipelines.cluster.pipeline import build_pipeline
-from espalier_pipelines.cluster.pods import encode as as_parameter
-from espalier_pipelines.cluster.transport import Transport
+from espalier_pipelines.cluster.transport import SKIPPED, Transport
 from espalier_pipelines.graph import STAGES, location
 from espalier_pipelines.launching import launched
+from espalier_pipelines.params import from_changes, load
 from espalier_pipelines.preflight import preflight
-from espalier_pipelines.settings import from_changes, load
 from helpers import LEAN, SMALL, activated, command, espalier
 from servers import eventually, free_port, http, recording, running
 
@@ -45,6 +45,11 @@ def mlflow_server(folder):
 def upload(s3, folder):
     for path in folder.rglob("*.*"):
         s3.upload_file(str(path), "plant", f"python3.14/{path.relative_to(folder)}")
+
+
+def pod_command(name, arguments):
+    code = f"from espalier_pipelines.cluster.pods import run_step; run_step({name!r}, {arguments})"
+    return [sys.executable, "-c", code]
 
 
 def test_two_nights_with_growing_data(s3, scenes, tmp_path, monkeypatch, capfd):
@@ -148,16 +153,20 @@ def test_wrong_credentials_and_unreachable_servers_are_named(s3, monkeypatch, tm
     assert "hunter2" not in str(raised.value)
 
 
+def test_a_skipped_pod_fetches_nothing_else(tmp_path):
+    store = str(tmp_path / "store")
+    arguments = dict.fromkeys(STAGES["train"].inputs, "lost") | {"train_course": SKIPPED, "slot": "champion"}
+    arguments |= {"store": store, "trained": str(tmp_path / "out" / "digest")}
+    command(*pod_command("train", arguments))
+    assert (tmp_path / "out" / "digest").read_text() == SKIPPED
+
+
 def test_a_preempted_pod_resumes_from_the_object_store(s3, trained, tmp_path):
     transport = Transport("s3://plant/runs")
     arguments = {name: transport.publish(trained[0] / location(name, "espalier")) for name in STAGES["train"].inputs}
     arguments |= {"store": "s3://plant/runs", "code": "1", "slot": "espalier", "trained": str(tmp_path / "digest")}
     arguments |= {"train": '{"steps": 150, "batch": 4}', "augment": "{}", "resume": '{"seconds": 0.5}'}
-    pod = [
-        sys.executable,
-        "-c",
-        f"from espalier_pipelines.cluster.pods import run_step; run_step('train', {arguments})",
-    ]
+    pod = pod_command("train", arguments)
     with subprocess.Popen(pod) as first:
         eventually(lambda: transport.store.keys("resume"))
         first.send_signal(signal.SIGKILL)

@@ -16,7 +16,7 @@ from espalier_pipelines.cluster.cron import kubeflow_cron
 from espalier_pipelines.cluster.pipeline import build_pipeline, compiled
 from espalier_pipelines.cluster.submitting import schedule, submit
 from espalier_pipelines.graph import STAGES
-from espalier_pipelines.settings import from_changes, parse_assignments
+from espalier_pipelines.params import from_changes, parse_assignments
 from helpers import CHECKOUT
 from servers import recording
 

@@ -30,6 +30,7 @@ CVAT = '<annotations><image name="a.jpg" width="96" height="64">\n{}\n</image></
         {"labels/a.txt": ROW, "classes.txt": "egg\n"},
         {"images/a.txt": ROW, "images/classes.txt": "\ufeffegg\r\n\r\n"},
         {"labels/a.txt": ROW, "obj.names": "egg"},
+        {"labels/a.txt": ROW, "classes.txt": '"egg",\n"dirt",\n,\n'},
         {"labels/a.txt": ROW, "data.yaml": "train: ../train/images\nnames: {0: egg}"},
         {"labels/a.txt": "\ufeff\r\n0.0\t0.25  0.5 2.5e-1 .5 \r\n\r\n", "data.yaml": "names: [egg]"},
         {"labels/a.txt": "0 0,25 0,5 0,25 0,5", "classes.txt": "egg"},
@@ -144,6 +145,9 @@ def test_unlabelled_is_not_empty(tmp_path):
         ("labels.json", "[" * 100_000),
         ("set.json", {"images": [{"id": 1}], "annotations": [], "categories": []}),
         ("data.yaml", "names: [egg"),
+        ("notes.json", '{"categories": ['),
+        ("classes.txt", "# Exported on Monday\negg"),
+        ("classes.txt", "```\negg\n```"),
     ],
 )
 def test_an_unreadable_label_file_is_an_error_that_names_it(tmp_path, name, content):
@@ -237,12 +241,23 @@ def test_other_declared_sizes(tmp_path):
     [
         {"ImageSets/Main/train.txt": "a\n", "ImageSets/Main/val.txt": "b\r\n", "ImageSets/Main/trainval.txt": "a\nb"},
         {"train.txt": "data/obj_train_data/a.jpg", "valid.txt": "/content/drive/b.jpg"},
+        {"train.txt": '"C:\\lot 1\\a.jpg"\r\n', "val.txt": "b.jpg,\n"},
         {"data.yaml": "train: /old/fit.txt\nval: tune.txt", "fit.txt": "./a.jpg", "tune.txt": "./b.jpg"},
     ],
 )
 def test_splits_from_list_files(tmp_path, lists):
     reading = read(write_files(tmp_path, {"a.jpg": 0, "a.txt": ROW, "b.jpg": 1, "b.txt": ROW, **lists}))
     assert reading.dataset.images["supplied_split"].tolist() == ["train", "val"]
+
+
+@pytest.mark.parametrize(
+    ("content", "line", "cause"),
+    [("a.jpg\n\nb.jpg,checked", 3, "'b.jpg,checked'"), ("a.jpg".encode("utf-16"), None, "not UTF-8")],
+)
+def test_a_split_list_is_not_passed_over_in_silence(tmp_path, content, line, cause):
+    files = {"a.jpg": 0, "a.txt": ROW, "b.jpg": 1, "b.txt": ROW, "classes.txt": "egg", "test.txt": content}
+    (finding,) = read(write_files(tmp_path, files)).findings
+    assert (finding.kind, finding.line, cause in finding.message) == ("split_list_unused", line, True)
 
 
 @pytest.mark.parametrize("labels", ["set.json", "annotations/set.json"])
@@ -260,6 +275,11 @@ def test_an_empty_line_between_class_names(tmp_path):
     assert doubled.dataset.classes == ["egg"]
     (finding, *_) = read(write_files(tmp_path / "gap", files | {"classes.txt": "hen\n\negg\nnest"})).findings
     assert (finding.severity, "empty line after 'hen'" in finding.message) == ("error", True)
+
+
+def test_marks_that_belong_to_a_class_name_are_kept(tmp_path):
+    files = {"a.jpg": 0, "a.txt": ROW + "1 .8 .5 .1 .1", "classes.txt": '#1 egg\nnail, 2"'}
+    assert read(write_files(tmp_path, files)).dataset.classes == ["#1 egg", 'nail, 2"']
 
 
 def test_masks_and_broken_files_that_are_not_labels_cost_nothing(tmp_path):

@@ -6,10 +6,10 @@ import pandas as pd
 import pytest
 
 from espalier.data.dataset import SPLITS
-from espalier.data.grouping import group
 from espalier.data.ledger import empty_ledger
 from espalier.data.settings import SplitSettings
-from espalier.data.splitting import split
+from espalier.data.splits.grouping import group
+from espalier.data.splits.splitting import split
 from helpers import kinds, read, texture, write_files
 
 

@@ -8,11 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from espalier.data.dataset import SPLITS, Dataset, box_table, image_table
-from espalier.data.grouping import Grouping, group
 from espalier.data.ledger import empty_ledger
-from espalier.data.links import Links
 from espalier.data.settings import DataSettings, SplitSettings
-from espalier.data.splitting import split
+from espalier.data.splits.grouping import Grouping, group
+from espalier.data.splits.links import Links
+from espalier.data.splits.splitting import split
 from espalier.stages import ingest
 from espalier.stages import split as split_stage
 from espalier_edge.errors import InputError

@@ -9,8 +9,8 @@ from espalier.models.settings import ModelSettings
 from espalier.models.spec import spec_for
 from espalier_edge.boxes import Detections
 from espalier_edge.bundle import Manifest
-from espalier_edge.detections import collect, suppress
 from espalier_edge.photos import Photo
+from espalier_edge.suppression import collect, suppress
 from espalier_edge.views import Framing
 
 FRAMING = Framing(width=128, height=96)

@@ -1,3 +1,4 @@
+import asyncio
 import base64
 import json
 import shutil
@@ -13,10 +14,13 @@ import numpy as np
 import pytest
 from fastapi.testclient import TestClient
 from prometheus_client.parser import text_string_to_metric_families
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
 
 from espalier.data.synthetic import make_scene
 from espalier_edge.boxes import overlaps
 from espalier_edge.errors import InputError
+from espalier_edge.incoming import limited_body
 from espalier_edge.latency import fastest_predictor, working_predictors
 from espalier_edge.photos import decode, encode
 from espalier_edge.predictor import Predictor
@@ -40,8 +44,8 @@ def client(bundle):
         yield client
 
 
-def local(station, **options):
-    return TestClient(app.create_app(station, **options), base_url="http://localhost", raise_server_exceptions=False)
+def local(station, queue=32):
+    return TestClient(app.create_app(station, None, queue), base_url="http://localhost", raise_server_exceptions=False)
 
 
 def test_a_new_photo_gets_boxes_on_its_objects(client):
@@ -188,6 +192,29 @@ def test_health_fails_once_the_model_gives_other_boxes(bundle):
     assert local(Station(predictor)).get("/health").status_code == 503
 
 
+def test_only_a_server_gets_a_one_core_model_and_health_covers_it(bundle):
+    predictor = Predictor(bundle, 2)
+    assert Station(predictor).shift.when_busy is predictor
+    station = Station(predictor, queued=True)
+    spare = station.shift.when_busy
+    assert (spare.threads, station.shift.fault()) == (1, None)
+    working = spare.runtime
+    spare.runtime = lambda pixels: (working(pixels)[0], working(pixels)[1] * 0)
+    assert local(station).get("/health").status_code == 503
+
+
+def test_a_one_core_model_that_fails_its_self_test_is_not_used(bundle, monkeypatch):
+    monkeypatch.setattr(Predictor, "passes_self_test", lambda predictor: predictor.threads > 1)
+    predictor = Predictor(bundle, 2)
+    assert Station(predictor, queued=True).shift.when_busy is predictor
+
+
+def test_an_upload_that_stalls_gets_408():
+    request = Request({"type": "http", "headers": []}, asyncio.Event().wait)
+    with pytest.raises(HTTPException, match="408"):
+        asyncio.run(limited_body(request, 1000, seconds=0.01))
+
+
 def test_the_reply_says_when_the_cap_was_hit(bundle, tmp_path):
     assert Predictor(altered(bundle, tmp_path, max_detections=2)).predict(PHOTO).capped
 
@@ -216,6 +243,31 @@ def test_every_runtime_finds_the_same_objects(float_bundle):
     first, *others = (each.detect(decode(PHOTO)) for each in predictors)
     for found in others:
         np.testing.assert_allclose(found.xyxy, first.xyxy, atol=0.1)
+
+
+def test_openvinos_first_calls_may_come_side_by_side(float_bundle):
+    # Only a process's first calls can deadlock, and then about one time in two, so each try is a fork.
+    code = f"""
+import os, pathlib, signal, sys, threading, numpy, openvino
+from concurrent.futures import ThreadPoolExecutor
+from espalier_edge.bundle import Bundle
+from espalier_edge.runtimes import OpenVino
+bundle = Bundle.open(pathlib.Path({str(float_bundle.path)!r}))
+pixels = numpy.zeros((bundle.manifest.framing.height, bundle.manifest.framing.width, 3), "uint8")
+def call(_):
+    runtime._own.request = runtime._model.create_infer_request()
+    together.wait()
+    runtime(pixels)
+for _ in range(10):
+    if not os.fork():
+        signal.alarm(20)
+        sys.setswitchinterval(1e-6)
+        runtime, together = OpenVino(bundle.read, 1), threading.Barrier(4)
+        list(ThreadPoolExecutor(4).map(call, range(4)))
+        os._exit(0)
+    print(os.wait()[1], flush=True)
+"""
+    assert command(sys.executable, "-c", code).stdout.split() == ["0"] * 10
 
 
 def test_a_runtime_that_fails_the_self_test_is_passed_over(float_bundle, tmp_path):

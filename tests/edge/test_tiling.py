@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from espalier.data.examples import Example
 from espalier.training.images import decode_images
 from espalier_edge.boxes import intersections
-from espalier_edge.detections import collect
 from espalier_edge.photos import Photo, encode
+from espalier_edge.suppression import collect
 from espalier_edge.views import Framing, Tiling
 from helpers import texture
 

@@ -13,7 +13,8 @@ import pytest
 from paho.mqtt.client import CallbackAPIVersion, Client
 
 from espalier.data.synthetic import make_scene
-from espalier_edge import doubts, station
+from espalier_edge import station
+from espalier_edge.doubts import keeping
 from espalier_edge.errors import InputError
 from espalier_edge.photos import Photo, encode
 from espalier_edge.predictor import Predictor
@@ -94,6 +95,11 @@ def test_mistakes_are_named_before_watching(bundle, video, tmp_path):
     assert "does not exist" in command(*watch(bundle, "nowhere", tmp_path), status=2).stderr
     video.write_text("no video")
     assert "line.avi is not a video" in command(*watch(bundle, video, tmp_path), status=2).stderr
+
+
+def test_an_agent_refuses_a_rule_that_could_never_fire(tmp_path):
+    done = command("espalier-edge", "agent", tmp_path / "pi.enrolment", "--rule", "any bone", status=2)
+    assert "Give --watch" in done.stderr
 
 
 @contextlib.contextmanager
@@ -190,9 +196,9 @@ def test_a_dimmed_lamp_shows_as_drift(bundle, monkeypatch):
 
 def test_doubtful_frames_are_capped_and_come_back_as_a_batch(bundle, tmp_path, monkeypatch):
     for name in ("_SECONDS_BETWEEN_LOOKS", "_SECONDS_BETWEEN_KEPT"):
-        monkeypatch.setattr(doubts, name, 0)
-    monkeypatch.setattr(doubts, "_NEAR_THRESHOLD", 1)
-    line = station.Station(Predictor(bundle), doubts.Doubts(tmp_path / "doubts", megabytes=0.1))
+        monkeypatch.setattr(keeping, name, 0)
+    monkeypatch.setattr(keeping, "_NEAR_THRESHOLD", 1)
+    line = station.Station(Predictor(bundle), keeping.Doubts(tmp_path / "doubts", megabytes=0.1))
     replies = [line.inspect(encode(make_scene(5, number, 192).pixels)) for number in range(30)]
     assert 50_000 < sum(path.stat().st_size for path in (tmp_path / "doubts").iterdir()) <= 100_000
 

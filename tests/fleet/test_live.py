@@ -171,6 +171,7 @@ def test_leaving_loopback_needs_tls_which_an_enrolment_trusts(controller, tmp_pa
 
 def test_a_rollback_reverts_the_champion_and_the_next_run_does_not_ship_it_again(controller, project, bundle):
     with controller("--project", project) as server:
+        assert "no rollout to pause" in espalier("fleet", "pause", "--url", server.url, status=2).stderr
         arguments = (
             "run",
             "--project",

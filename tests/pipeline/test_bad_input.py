@@ -3,8 +3,8 @@ import shutil
 
 import pytest
 
+from espalier.outcome import NoCandidateError
 from espalier.stages import fitting
-from espalier.stages.outcome import NoCandidateError
 from espalier_edge.files import read_json
 from espalier_pipelines.execution import execute, project_folders
 from espalier_pipelines.graph import STAGES, location
@@ -32,6 +32,15 @@ def test_mistakes_seen_at_once_leave_no_project(scenes, tmp_path):
     assert "inside the data" in refusal(scenes, "--project", scenes / "project")
     assert not (tmp_path / "project").exists()
     assert not (scenes / "project").exists()
+
+
+def test_outside_a_project_the_working_directory_is_named(tmp_path):
+    assert f"{tmp_path} is not an Espalier project" in espalier("registry", "list", cwd=tmp_path, status=2).stderr
+
+
+def test_a_batch_that_replaces_the_last_is_pointed_out(project, tmp_path):
+    june = write_files(tmp_path / "june", {"unlabelled.jpg": 1})
+    assert "no longer includes data/raw" in refusal(june, "--project", project)
 
 
 def test_another_pipelines_folder_is_not_taken_over(scenes, tmp_path):

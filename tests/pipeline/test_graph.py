@@ -3,8 +3,11 @@ import inspect
 import sys
 
 import pytest
+from dvc.utils.serialize import modify_yaml
+from ruamel.yaml import YAML
 
 from espalier.fingerprint import reachable_from
+from espalier_pipelines.dvc_main import LockWriter
 from espalier_pipelines.generated import rendered_files
 from espalier_pipelines.graph import BUILD, STAGES
 from helpers import CHECKOUT, command
@@ -41,6 +44,18 @@ def test_a_fingerprint_covers_a_stages_own_code_and_no_more():
     assert "espalier.training.assigner" not in ingest
 
 
-def test_help_imports_nothing_heavy():
-    code = "import sys, espalier_pipelines.cli; print({'numpy', 'pydantic', 'torch', 'dvc'} & sys.modules.keys())"
+@pytest.mark.parametrize(("module", "spared"), [("commands.app", "pydantic"), ("cli", "typer")])
+def test_starting_imports_nothing_heavy(module, spared):
+    heavy = {"numpy", "torch", "dvc", spared}
+    code = f"import sys, espalier_pipelines.{module}; print({heavy} & sys.modules.keys())"
     assert command(sys.executable, "-c", code).stdout == "set()\n"
+
+
+def test_the_lock_is_what_dvc_would_write_even_if_another_writes_in_between(tmp_path):
+    ours, theirs, writer = tmp_path / "ours.lock", tmp_path / "dvc.lock", LockWriter()
+    for step, (name, value) in enumerate([("a", 1), ("b@虫", [None, "1e3"]), ("a", True), ("c", {}), ("b@虫", 0.5)]):
+        for modify, path in ((modify_yaml if step == 3 else writer.modify, ours), (modify_yaml, theirs)):
+            with modify(str(path)) as lock:
+                lock["schema"] = "2.0"
+                lock.setdefault("stages", {})[name] = {"cmd": "espalier stage", "params": {"value": value}}
+        assert repr(YAML(typ="safe").load(ours)) == repr(YAML(typ="safe").load(theirs))

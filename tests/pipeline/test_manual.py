@@ -8,7 +8,7 @@ import sys
 from typer.main import get_command
 
 from espalier_edge.cli import app as edge_app
-from espalier_pipelines.cli import app
+from espalier_pipelines.commands.app import app
 from espalier_pipelines.launching import launched
 from helpers import CHECKOUT, command
 

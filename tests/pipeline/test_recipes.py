@@ -17,7 +17,8 @@ from espalier_edge.errors import InputError
 from espalier_edge.files import read_json, write_json
 from espalier_pipelines.comparing import ablation_rows
 from espalier_pipelines.graph import STAGES, location
-from espalier_pipelines.settings import Settings, from_changes, parse_assignments
+from espalier_pipelines.params import from_changes, parse_assignments
+from espalier_pipelines.settings import Settings
 from helpers import LEAN, espalier, write_files
 
 TINY = (*LEAN, "-S", "model.size=64", "-S", "train.steps=6", "-S", "compress.length=0.5")

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -8,7 +9,7 @@ import pytest
 
 from espalier.data.dataset import Dataset
 from espalier_edge.bundle import Bundle
-from espalier_pipelines.settings import read_document
+from espalier_pipelines.params import read_document
 from helpers import CHECKOUT, LEAN, SMALL, activated, command, espalier, write_files
 
 TINY = (*LEAN, *SMALL, "-S", "model.size=64", "-S", "train.steps=4")
@@ -129,3 +130,8 @@ def test_the_demo_updates_a_fleet_and_its_budget_is_pinned(tmp_path):
     assert list(summary["fleet"].values()) == ["version 1"] * 3
     assert summary["served_counts"].keys() == summary["true_counts"].keys()
     assert read_document(tmp_path / "params.yaml")["budget"]["steps"]
+
+
+def test_check_gives_the_splits_in_their_order(scenes):
+    said = espalier("check", scenes, "-S", "split.val=0.1", "-S", "split.test=0.3").stdout
+    assert re.search(r"\d+ train, \d+ val, \d+ test", said)

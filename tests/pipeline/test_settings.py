@@ -2,7 +2,7 @@ import pytest
 
 from espalier_edge.durations import parse_duration
 from espalier_edge.errors import InputError
-from espalier_pipelines.settings import as_yaml, load, parse_assignments, read_document, with_changes
+from espalier_pipelines.params import as_yaml, load, parse_assignments, read_document, with_changes
 
 
 def test_every_mistake_is_named_at_once(tmp_path):

@@ -1,6 +1,7 @@
 import hashlib
 import json
 import shutil
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -10,7 +11,7 @@ from hypothesis import strategies as st
 
 from espalier.data.examples import Example
 from espalier.data.synthetic import write_scenes
-from espalier.models import weights
+from espalier.models import speed, weights
 from espalier.models.checkpoint import Checkpoint
 from espalier.models.classes import with_classes
 from espalier.models.designs import Espalier
@@ -23,7 +24,8 @@ from espalier_edge.errors import InputError
 from espalier_edge.files import read_json
 from espalier_edge.views import Framing
 from espalier_pipelines.budget import shared_out
-from espalier_pipelines.settings import read_document
+from espalier_pipelines.params import load, read_document
+from espalier_pipelines.timings import Timings
 from helpers import LEAN, espalier
 from networks import pictures, settled
 from servers import recording
@@ -56,6 +58,11 @@ def test_any_data_gets_a_valid_design(photo_side, first, second):
     for model in inputs_for(objects, ModelSettings()):
         assert ModelSettings(**model.model_dump()).side <= 640
         assert Espalier(**heads_for(objects, model).model_dump()).strides
+
+
+@pytest.mark.parametrize(("size", "strides"), [(352, (8,)), (512, (16,))])
+def test_objects_keep_the_finer_head_until_they_span_two_strides(size, strides):
+    assert heads_for(objects_of(640, 43), ModelSettings(size=size)).strides == strides
 
 
 def test_a_size_that_the_user_set_is_kept():
@@ -137,3 +144,20 @@ def test_the_default_run_with_fetched_weights_then_a_week_later_with_a_new_class
     assert (warm["steps"], list(rows["champion"]["val"]["classes"])) == (80, ["pellet", "shell", "stone"])
     known = [np.mean([rows[name]["val"]["classes"][each]["map50"] for each in ("pellet", "shell")]) for name in rows]
     assert known[1] > known[0] - 0.05
+
+    # A budget times the champion's step on today's photos, which have a class that it lacks.
+    monkeypatch.chdir(project)
+    assert Timings(load(project / "params.yaml")).of_champion() > 0
+
+
+def test_a_share_of_time_is_the_same_on_a_machine_that_grows_busy(monkeypatch):
+    now = [0.0]
+    monkeypatch.setattr(speed, "time", SimpleNamespace(perf_counter=lambda: now[0]))
+
+    def network(seconds):
+        def run():
+            now[0] += seconds * (3 if now[0] > 0.1 else 1)
+
+        return run
+
+    assert speed.share_of(network(0.002), network(0.012)) == pytest.approx(1 / 6)

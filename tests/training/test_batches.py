@@ -93,3 +93,17 @@ def test_the_colour_critical_preset_keeps_hue(critical, kept):
 @given(st.integers(0, 10_000))
 def test_padding_is_tight(labels):
     assert labels <= padded_length(labels) <= max(labels + 8, 1.5 * labels)
+
+
+@pytest.mark.parametrize(
+    ("family", "epochs", "given", "zoom"),
+    [
+        ("espalier", 10, None, 0.2),
+        ("espalier", 230, None, 0.35),
+        ("espalier", 900, None, 0.5),
+        ("espalier", 10, 0, 0),
+        ("adl", 10, None, 0.5),
+    ],
+)
+def test_our_detector_is_zoomed_less_in_a_short_run(family, epochs, given, zoom):
+    assert AugmentSettings(zoom=given).suited_to(family, epochs).zoom_limit == pytest.approx(zoom)

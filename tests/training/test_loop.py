@@ -13,10 +13,10 @@ from torch.utils._pytree import tree_map_only
 from espalier.models.detector import Detector
 from espalier.models.spec import Spec
 from espalier.training import feed
+from espalier.training.batch_size import activation_bytes, fitted_batch
 from espalier.training.device import Compute
 from espalier.training.images import decode_images
 from espalier.training.loop import DivergedError, Observer, fit
-from espalier.training.schedule import activation_bytes, fitted_batch
 from espalier.training.settings import AugmentSettings, TrainSettings
 from espalier.training.snapshots import Snapshots
 from espalier.training.trainer import Trainer

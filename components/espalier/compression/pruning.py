@@ -15,7 +15,7 @@ from espalier.compression.tracing import is_depthwise
 from espalier.models.checkpoint import set_widths, widths_of
 from espalier.models.counting import flops_of
 from espalier.models.detector import Detector
-from espalier.models.export import milliseconds_of, to_onnx
+from espalier.models.speed import milliseconds_of, networks_of
 
 _SHARES = np.linspace(0, 1, 201)
 
@@ -82,4 +82,4 @@ def _with_inputs(weight: Tensor, inputs: Tensor, groups: int) -> Tensor:
 
 
 def _milliseconds(detector: Detector, width: int, height: int) -> float:
-    return milliseconds_of(to_onnx(detector, width, height), width, height)
+    return milliseconds_of(*networks_of(detector, width, height, "onnxruntime"))

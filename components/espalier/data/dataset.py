@@ -2,8 +2,8 @@
 
 `images` has a row for each photo: `file`, `photo` (the SHA-256 of its bytes), the upright `width` and `height`,
 `brightness`, `sharpness` and `supplied_split`; splitting adds `group`, `copy_of` and `split`.
-`boxes` has a row for each object: `image` (a row
-number in `images`), `label`, and `x1`, `y1`, `x2`, `y2` in upright pixels.
+`boxes` has a row for each object: `image` (a row number in `images`), `label`, and `x1`, `y1`, `x2`, `y2` in
+upright pixels.
 """
 
 import hashlib
@@ -24,6 +24,8 @@ from espalier_edge.views import Floats
 FORMAT = 1
 SPLITS = ("train", "val", "test")
 CORNERS = ["x1", "y1", "x2", "y2"]
+
+Indices = NDArray[np.intp]
 
 _DESCRIPTION_FILE = "dataset.json"
 _IMAGE_COLUMNS = {
@@ -90,7 +92,7 @@ class Dataset:
     def part(self, split: str) -> "Dataset":
         return self.where(self.images["split"] == split)
 
-    def class_ids(self) -> NDArray[np.intp]:
+    def class_ids(self) -> Indices:
         return np.asarray(pd.Index(self.classes).get_indexer(self.boxes["label"]), np.intp)
 
     def box_counts(self) -> dict[str, int]:

@@ -4,13 +4,13 @@ from dataclasses import dataclass, replace
 
 from espalier.data.dataset import Dataset
 from espalier.data.findings import Finding
-from espalier.data.grouping import group
+from espalier.data.ingest.reading import Reading, read_sources
 from espalier.data.ledger import History, empty_ledger
 from espalier.data.photo_store import PhotoStore
-from espalier.data.reading import Reading, read_sources
 from espalier.data.settings import CheckSettings, DataSettings, SplitSettings
 from espalier.data.sources.base import Source
-from espalier.data.splitting import split
+from espalier.data.splits.grouping import group
+from espalier.data.splits.splitting import split
 from espalier.models.settings import ModelSettings
 
 
@@ -40,7 +40,7 @@ def examine(
 
     result = split(reading.dataset, group(reading.dataset, ledger, read, splitting), splitting)
     # Imported late, so that great-expectations' few hundred megabytes do not add to the peak of grouping.
-    from espalier.data.suite import run_suite
+    from espalier.data.checks.suite import run_suite
 
     previous = past[0].before(result.dataset) if past else None
     # A few photos can be checked and converted, though they are too few to train on.

@@ -35,11 +35,6 @@ class _Item(NamedTuple):
         return list(zip(self.example.class_ids.tolist(), corners, strict=True))
 
 
-def require_empty(out: Path) -> None:
-    if out.exists() and (not out.is_dir() or any(out.iterdir())):
-        raise InputError(f"{out} already holds something. Name a new or empty folder.")
-
-
 def write_dataset(dataset: Dataset, read: Callable[[str], bytes], out: Path, to: Format, *, upright: bool) -> None:
     """With `upright`, a photo with an EXIF rotation is saved anew without one, for tools that would ignore it."""
     items = _items(dataset, read)

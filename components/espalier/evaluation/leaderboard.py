@@ -7,7 +7,7 @@ from statistics import mean, stdev
 from typing import Any
 
 from espalier.evaluation.weighted_score import weighted_scores
-from espalier.stages.outcome import failure_in, was_skipped
+from espalier.outcome import failure_in, was_skipped
 from espalier_edge.bundle import Bundle
 from espalier_edge.files import read_json
 from espalier_edge.latency import Latency

@@ -16,9 +16,10 @@ from espalier.training.images import decode_images
 from espalier_edge.boxes import Detections
 from espalier_edge.bundle import SELF_TEST_FILE, Bundle
 from espalier_edge.drift import Traits, reference_of, traits_of
+from espalier_edge.latency import usable_runtimes
 from espalier_edge.photos import encode
 from espalier_edge.predictor import Predictor
-from espalier_edge.runtimes import RUNTIMES, RuntimeName, is_installed
+from espalier_edge.runtimes import RuntimeName
 
 _PHOTOS_IN_OTHER_RUNTIMES, _PHOTOS_IN_REFERENCE = 64, 300
 _MOST_RUNTIME_LOSS = 0.02
@@ -42,11 +43,10 @@ def seal(
     predictor = scoring.predictor
     expected = predictor.described(predictor.claims(predictor.decode(photo), np.array(thresholds, np.float32)))
     scores = scoring.summary(thresholds)
-    targets = {name: settings.class_recall.get(name, settings.recall or 0) for name in scores["classes"]}
     missed = [
         name
-        for name, target in targets.items()
-        if fitted[name] <= CHOICES[0] and scores["classes"][name]["recall"] < target
+        for name, row in scores["classes"].items()
+        if fitted[name] <= CHOICES[0] and row["recall"] < (settings.recall_of(name) or 0)
     ]
     manifest = manifest.model_copy(
         update={
@@ -58,8 +58,8 @@ def seal(
     )
     files = draft.contents() | {SELF_TEST_FILE: photo}
     with tempfile.TemporaryDirectory() as scratch:
-        scores, faults = _in_each_runtime(Bundle.write(Path(scratch, "bundle"), manifest, files), scoring)
-    verified = {"unsupported": manifest.unsupported | faults, "metrics": manifest.metrics | {"runtimes": scores}}
+        per_runtime, faults = _in_each_runtime(Bundle.write(Path(scratch, "bundle"), manifest, files), scoring)
+    verified = {"unsupported": manifest.unsupported | faults, "metrics": manifest.metrics | {"runtimes": per_runtime}}
     return Bundle.write(path, manifest.model_copy(update=verified), files)
 
 
@@ -84,9 +84,7 @@ def _in_each_runtime(bundle: Bundle, scoring: Scoring) -> tuple[dict[str, float]
     sample = scoring.only(row in rows for row in range(len(scoring.examples)))
     scores = {"onnxruntime": sample.matches.mean_average_precision()["map50_95"]}
     faults: dict[RuntimeName, str] = {}
-    for name in filter(
-        is_installed, [name for name in RUNTIMES if name not in (*scores, *bundle.manifest.unsupported)]
-    ):
+    for name in [name for name in usable_runtimes(bundle) if name != "onnxruntime"]:
         try:
             own = Scoring(bundle, sample.examples, sample.classes, name)
         except RuntimeError:

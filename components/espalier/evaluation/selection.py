@@ -10,6 +10,8 @@ from espalier.search.settings import BASELINE
 
 # Less than this is within a timing's noise.
 _INT8_AT_MOST = 0.95
+# A class is lost with under half of another candidate's AP50, and at least this much less.
+_LOST_AP50, _LEAST_CLASS_BOXES = 0.2, 20
 
 
 class Choice(NamedTuple):
@@ -17,10 +19,11 @@ class Choice(NamedTuple):
     reason: str
 
 
-def contenders(leaderboard: Leaderboard) -> Leaderboard:
-    """Those that have a latency, less any that only noise could favour: the worse of two with one graph, and INT8
-    that is not faster than its float model."""
-    timed = {name: row for name, row in leaderboard.items() if "latency" in row}
+def _contenders(rows: Leaderboard) -> tuple[Leaderboard, dict[str, str]]:
+    """Those timed rows that compete, and those that lost a class. Any that only noise could favour do not compete:
+    the worse of two with one graph, and INT8 that is not faster than its float model."""
+    blind = _having_lost_a_class(rows)
+    timed = {name: row for name, row in rows.items() if name not in blind}
     best_of_graph = {row["graph"]: name for name, row in sorted(timed.items(), key=lambda item: _accuracy(item[1]))}
 
     def pays(row: Mapping[str, Any]) -> bool:
@@ -29,12 +32,12 @@ def contenders(leaderboard: Leaderboard) -> Leaderboard:
         twins = [each for each in timed.values() if (each["recipe"], each["step"]) == (row["recipe"], row["after"])]
         return all(_milliseconds(row) <= _INT8_AT_MOST * _milliseconds(twin) for twin in twins)
 
-    return {name: row for name, row in timed.items() if best_of_graph[row["graph"]] == name and pays(row)}
+    return {name: row for name, row in timed.items() if best_of_graph[row["graph"]] == name and pays(row)}, blind
 
 
 def front_of(leaderboard: Leaderboard) -> list[str]:
     """Those that no other beats in both accuracy and latency, the fastest first."""
-    rows, front = contenders(leaderboard), list[str]()
+    rows, front = _contenders(_timed(leaderboard))[0], list[str]()
     for name in sorted(rows, key=lambda name: (_milliseconds(rows[name]), -_accuracy(rows[name]))):
         if not front or _accuracy(rows[name]) > _accuracy(rows[front[-1]]):
             front.append(name)
@@ -42,11 +45,33 @@ def front_of(leaderboard: Leaderboard) -> list[str]:
 
 
 def choose(leaderboard: Leaderboard, settings: SelectSettings, limit_ms: float | None) -> Choice:
-    everyone = contenders(leaderboard)
-    rows = {name: row for name, row in everyone.items() if not limit_ms or _milliseconds(row) <= limit_ms}
+    rows = _timed(leaderboard, limit_ms)
     if not rows:
-        return Choice(_fastest(everyone), f"No candidate meets the limit of {limit_ms:g} ms; it is the fastest.")
-    within = f" within {limit_ms:g} ms" if limit_ms else ""
+        fastest = _fastest(_contenders(_timed(leaderboard))[0])
+        return Choice(fastest, f"No candidate meets the limit of {limit_ms:g} ms; it is the fastest.")
+    rows, blind = _contenders(rows)
+    name, reason = _best_of(rows, leaderboard, settings, f" within {limit_ms:g} ms" if limit_ms else "")
+    left_out = "".join(f" {each} is left out, as it finds far less of {label!r}." for each, label in blind.items())
+    return Choice(name, reason + left_out)
+
+
+def _timed(leaderboard: Leaderboard, limit_ms: float | None = None) -> Leaderboard:
+    rows = {name: row for name, row in leaderboard.items() if "latency" in row}
+    return {name: row for name, row in rows.items() if not limit_ms or _milliseconds(row) <= limit_ms}
+
+
+def _having_lost_a_class(rows: Leaderboard) -> dict[str, str]:
+    """With the class, which a mean over the classes can hide. If that is all of them, none is singled out."""
+    lost = {}
+    for name, row in rows.items():
+        for label, own in row["val"]["classes"].items():
+            best = max(other["val"]["classes"][label]["map50"] for other in rows.values())
+            if own["boxes"] >= _LEAST_CLASS_BOXES and own["map50"] < min(best / 2, best - _LOST_AP50):
+                lost[name] = label
+    return lost if len(lost) < len(rows) else {}
+
+
+def _best_of(rows: Leaderboard, leaderboard: Leaderboard, settings: SelectSettings, within: str) -> Choice:
     best = max(rows, key=lambda name: _accuracy(rows[name]))
     if settings.by == "accuracy":
         return Choice(best, f"It is the most accurate candidate on val{within}.")

@@ -15,6 +15,9 @@ class ThresholdSettings(Section):
     class_recall: dict[str, Recall] = Field(default={})
     """The same, for single classes."""
 
+    def recall_of(self, name: str) -> float | None:
+        return self.class_recall.get(name, self.recall)
+
 
 class SelectSettings(Section):
     by: Literal["speed", "accuracy", "weighted_score"] = "speed"

@@ -21,7 +21,7 @@ def fit_thresholds(matches: Matches, settings: ThresholdSettings) -> dict[str, f
     shared = _smoothed_best(2 * hits.sum(axis=0) / (reports.sum(axis=0) + labels.sum()))
     thresholds = {}
     for n, name in enumerate(matches.classes):
-        if (target := settings.class_recall.get(name, settings.recall)) and labels[n]:
+        if (target := settings.recall_of(name)) and labels[n]:
             thresholds[name] = float(CHOICES[hits[n] >= target * labels[n] - 1e-9].max(initial=CHOICES[0]))
         else:
             thresholds[name] = _smoothed_best(f1[n]) if labels[n] >= _LEAST_BOXES and f1[n].any() else shared

@@ -5,7 +5,6 @@ import io
 import subprocess
 import sys
 import tempfile
-import timeit
 import warnings
 from collections.abc import Mapping, Sequence
 from importlib.util import find_spec
@@ -21,7 +20,6 @@ from espalier_edge.photos import Pixels
 from espalier_edge.runtimes import INPUT_NAME, NCNN_FILES, ONNX_FILE, OUTPUT_NAMES, RUNTIMES, RuntimeName
 
 _OPSET = 17
-_TIMED_RUNS = 40
 _TOLERANCES = {"boxes": 0.25, "scores": 2e-3}
 _NCNN_TRIAL = """
 import sys, numpy, pathlib, espalier_edge.runtimes as runtimes
@@ -93,10 +91,3 @@ def check_parity(
     if not all(gaps[name] <= tolerance for name, tolerance in _TOLERANCES.items()):
         raise ExportError(f"its output differs from torch's by {gaps}; at most {_TOLERANCES} is allowed")
     return gaps
-
-
-def milliseconds_of(model: bytes, width: int, height: int, runtime: RuntimeName = "onnxruntime") -> float:
-    """The median time of an exported network alone, on this machine."""
-    run = RUNTIMES[runtime]({ONNX_FILE: model}.__getitem__, usable_cores())
-    pixels = np.zeros((height, width, 3), np.uint8)
-    return 1000 * float(np.median(timeit.repeat(lambda: run(pixels), number=1, repeat=_TIMED_RUNS)))

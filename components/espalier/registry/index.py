@@ -98,7 +98,8 @@ class Index(BaseModel):
 
     def block(self, number: int, reason: str, by: str | None = None) -> None:
         """Every version with its weights is blocked too. Wherever one reigns, the champion before it returns."""
-        alike = [each.number for each in self.versions if each.weights == self.numbered(number).weights]
+        weights = self.numbered(number).weights
+        alike = [each.number for each in self.versions if each.weights == weights]
         for each in alike:
             if each not in self.blocked:
                 self.blocked[each] = reason

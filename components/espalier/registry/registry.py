@@ -94,7 +94,7 @@ class Registry:
         return self._reflect(self._change(lambda index: index.promote(number, profile, reason)))
 
     def block(self, number: int, reason: str, by: str | None = None) -> Index:
-        return self._reflect(self._change(lambda index: index.block(index.numbered(number).number, reason, by)))
+        return self._reflect(self._change(lambda index: index.block(number, reason, by)))
 
     def block_bundle(self, bundle: str, reason: str) -> str:
         """For a fleet that has rolled it back. Says what changed."""

@@ -8,6 +8,7 @@ from espalier.data.photo_store import PhotoStore
 from espalier.evaluation.judging import CHAMPION, Entrant, Gate
 from espalier.evaluation.leaderboard import CHOICE_FILE, PROFILE_FILE
 from espalier.evaluation.settings import GateSettings
+from espalier.outcome import TRAINED_ON_FILE
 from espalier.registry.index import Decision, Index, Version
 from espalier.registry.registry import Registry, weights_of
 from espalier.search.settings import BASELINE
@@ -24,7 +25,7 @@ def winners_in(winner: Path) -> dict[str, Path]:
 
 
 def entrant_in(folder: Path) -> Entrant:
-    return Entrant(Bundle.open(folder / "bundle"), set(read_json(folder / "trained_on.json")))
+    return Entrant(Bundle.open(folder / "bundle"), set(read_json(folder / TRAINED_ON_FILE)))
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,8 @@ GREEN, GREY, AMBER = "#2e7d4f", "#8b968f", "#d08a1c"
 MOST_CLASSES = 12
 
 _LONGEST_NAME = 24
+# A narrower axis would make noise look like a gap.
+_LEAST_MAP_SPAN = 0.05
 _STYLE: dict[Any, Any] = {
     "text.parse_math": False,
     "svg.fonttype": "none",
@@ -70,6 +72,9 @@ def front(axes: Axes, rows: Leaderboard, on_front: list[str], winner: str) -> No
     axes.figure.legend(handles, [name + " (winner)" * (name == winner) for name in points], loc="outside right upper")
     axes.set(xscale="log", xlabel="Milliseconds a photo", ylabel="mAP50-95 on val")
     axes.margins(0.12, 0.2)
+    low, high = axes.get_ylim()
+    widening = max(_LEAST_MAP_SPAN - (high - low), 0) / 2
+    axes.set_ylim(low - widening, high + widening)
     axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 3, 5)))
     axes.xaxis.set_major_formatter(StrMethodFormatter("{x:g}"))
     axes.xaxis.set_minor_formatter(NullFormatter())

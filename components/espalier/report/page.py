@@ -59,6 +59,8 @@ def render_page(
         own=registered[LOCAL],
         profiles={name: each for name, each in registered.items() if name != LOCAL},
         rollouts=rollouts,
+        photos_without=_photos_without(dataset.part("test")),
+        unaffordable_baseline=_baseline_was_unaffordable(bundle.manifest.lineage["settings"]),
         splits=read_json(validation / "splits.json"),
         findings=summarise(load_findings(validation)),
         command=_command(bundle.manifest.lineage["settings"]),
@@ -67,6 +69,16 @@ def render_page(
         **_mistakes(bundle, val, store),
         **_data(dataset, store),
     )
+
+
+def _photos_without(test: Dataset) -> dict[str, int]:
+    having = test.boxes.groupby("label", observed=True)["image"].nunique()
+    return {name: len(test.images) - int(having.get(name, 0)) for name in test.classes}
+
+
+def _baseline_was_unaffordable(settings: dict[str, Any]) -> bool:
+    steps = settings["budget"].get("steps")
+    return bool(steps) and BASELINE in settings["recipes"] and BASELINE not in steps
 
 
 def _candidates(winner: Path) -> dict[str, Any]:

@@ -12,6 +12,12 @@ PAPERS = ("adl", "shrimp", "apple", "gc", "mie")
 
 # As multiples of a first training.
 WARM_LENGTH, DISTILLING_LENGTH = 1 / 3, 0.25
+# Resizing and suppression take the rest.
+NETWORK_SHARE_OF_LIMIT = 0.8
+
+
+def is_ours(proposal: str) -> bool:
+    return proposal.startswith("espalier-")
 
 
 class SearchSettings(Section):
@@ -40,4 +46,4 @@ class Budget(Section):
     @property
     def least_of_ours(self) -> int | None:
         """For what the budget never saw: new data may bring it, under `dvc repro` or on a cluster."""
-        return min((steps for name, steps in self.steps.items() if name.startswith("espalier-")), default=None)
+        return min((steps for name, steps in self.steps.items() if is_ours(name)), default=None)

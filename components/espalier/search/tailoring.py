@@ -18,7 +18,8 @@ _LEAST_SIDE, _LARGEST_SIDE = 128, 640
 # Tiling multiplies the latency, so objects may first shrink to this.
 _LEAST_PIXELS_UNTILED = 8
 _SIZE_STEPS = (1, 1.35, 0.75)
-_LEAST_STRIDES_ACROSS = 1.25
+# Fine heads cost the most time, so the finest is only for objects that the next could not see.
+_LEAST_PIXELS_BY_STRIDE = {4: 0, 8: 8, 16: 32}
 # With 8 bins a box spans 14 strides at most, and training zooms objects by up to a half.
 _MOST_STRIDES_ACROSS = 7
 _WIDEST_WITHOUT_STRIDE_32 = 64
@@ -64,9 +65,7 @@ def heads_for(objects: Objects, model: ModelSettings) -> Espalier:
     """From the coarsest stride that resolves the small objects to the finest that spans the large ones."""
     scale = model.side * objects.photo_side / (model.tile or objects.photo_side)
     small, large = objects.small * scale, min(objects.large * scale, model.side)
-    finest = max(
-        (stride for stride in (8, 16) if small >= _LEAST_STRIDES_ACROSS * stride), default=4 if small < 8 else 8
-    )
+    finest = max(stride for stride, least in _LEAST_PIXELS_BY_STRIDE.items() if small >= least)
     last = next((stride for stride in (8, 16) if stride >= finest and large <= _MOST_STRIDES_ACROSS * stride), 32)
     return Espalier(
         strides=tuple(stride for stride in (4, 8, 16, 32) if finest <= stride <= last),

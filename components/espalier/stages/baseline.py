@@ -8,9 +8,9 @@ from espalier.data.dataset import Dataset
 from espalier.models.checkpoint import Checkpoint
 from espalier.models.designs import Stock
 from espalier.models.pretrained import started_from
+from espalier.outcome import MODEL
 from espalier.stages.course import STARTING_WEIGHTS, Course
 from espalier.stages.fitting import Job, Pupil
-from espalier.stages.outcome import MODEL
 
 
 def run(baseline_course: Path, baseline_model: Path, **shared: Any) -> None:

@@ -5,16 +5,16 @@ from pathlib import Path
 
 from espalier.compression.settings import Distillation, Phase, Pruning, Sparsity
 from espalier.models.settings import ModelSettings
+from espalier.outcome import MODEL, failure_in, was_skipped
 from espalier.recipes import RECIPES, Recipe
 from espalier.search.proposals import load_proposals
-from espalier.search.settings import DISTILLING_LENGTH, FINALISTS, WARM_LENGTH
+from espalier.search.settings import DISTILLING_LENGTH, FINALISTS, NETWORK_SHARE_OF_LIMIT, WARM_LENGTH, is_ours
 from espalier.stages.course import SHORTLIST_FILE, WARM_START
-from espalier.stages.outcome import MODEL, failure_in, was_skipped
+from espalier_edge.bundle import MANIFEST_FILE
 from espalier_edge.files import read_json
 from espalier_edge.views import Framing
 
 _SHORT = Phase(length=0.25)
-_NETWORK_SHARE_OF_LIMIT = 0.8
 
 
 @dataclass(frozen=True)
@@ -41,10 +41,10 @@ def finalist_brief(slot: str, shortlist: Path, teacher: Path | None, limit_ms: f
         return None
     name, steps = finalists[FINALISTS.index(slot)]
     proposal, parts = load_proposals(shortlist)[name], dict[str, object]()
-    if teacher and proposal.milliseconds:
+    if teacher and is_ours(name):
         parts["distil"] = Distillation(cwd=1, length=DISTILLING_LENGTH, teacher_checkpoint="the baseline")
-    if limit_ms and not proposal.milliseconds:
-        latency_ms = _NETWORK_SHARE_OF_LIMIT * limit_ms
+    if limit_ms and not is_ours(name):
+        latency_ms = NETWORK_SHARE_OF_LIMIT * limit_ms
         parts["prune"] = Pruning(latency_ms=latency_ms, sparsity=Sparsity(length=_SHORT.length), recovery=_SHORT)
     recipe = RECIPES["espalier"].model_copy(update={"detector": proposal.design, **parts})
     teachers = {"distil": teacher / MODEL} if teacher and "distil" in parts else {}
@@ -55,7 +55,7 @@ def champion_brief(outside: Path, model: ModelSettings, steps: int | None) -> Br
     start = outside / WARM_START
     if not start.exists():
         return None
-    manifest = read_json(start / "bundle.json")
+    manifest = read_json(start / MANIFEST_FILE)
     schedule = RECIPES["espalier" if manifest["lineage"]["detector"]["family"] == "espalier" else "yolo11n"].schedule
     recipe = Recipe.model_validate({"detector": manifest["lineage"]["detector"], "schedule": schedule})
     framing = Framing.model_validate(manifest["framing"])

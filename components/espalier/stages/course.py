@@ -7,7 +7,7 @@ from pydantic import BaseModel
 from espalier.compression.settings import Distillation, Pruning, Sparsity
 from espalier.models.designs import Design
 from espalier.models.spec import Spec
-from espalier.stages.outcome import CONTROL, MODEL
+from espalier.outcome import CONTROL, MODEL
 from espalier.training.settings import Regimen
 from espalier_edge.files import read_json, write_json
 

@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import Any
 
+from espalier.outcome import CONTROL, MODEL
 from espalier.stages.course import GIVEN, Course
 from espalier.stages.fitting import Job, Pupil
-from espalier.stages.outcome import CONTROL, MODEL
 
 
 def run(distil_course: Path, teachers: Path, trained: Path, distilled: Path, **shared: Any) -> None:

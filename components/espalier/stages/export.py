@@ -1,7 +1,5 @@
 """Exports each of a slot's models as a bundle, once the file is shown to agree with torch."""
 
-import hashlib
-import json
 from pathlib import Path
 from typing import Any
 
@@ -14,11 +12,11 @@ from espalier.models.checkpoint import Checkpoint, digest_of, widths_of
 from espalier.models.counting import size_of
 from espalier.models.export import ExportError, check_parity, to_ncnn, to_onnx
 from espalier.models.spec import Spec
+from espalier.outcome import CONTROL, MODEL, failure_in, was_skipped
 from espalier.stages.course import Course
-from espalier.stages.outcome import CONTROL, MODEL, failure_in, was_skipped
 from espalier.training.images import decode_images
 from espalier_edge.bundle import Bundle, Manifest
-from espalier_edge.files import read_json, write_json
+from espalier_edge.files import digest_of_json, read_json, write_json
 from espalier_edge.photos import Pixels
 from espalier_edge.runtimes import ONNX_FILE, RuntimeName
 
@@ -92,7 +90,7 @@ def _export(
         rival_iou=spec.iou,
         coexisting=spec.coexisting,
         max_detections=spec.max_detections,
-        graph=hashlib.sha256(json.dumps(layers).encode()).hexdigest()[:16],
+        graph=digest_of_json(layers)[:16],
         unsupported=unsupported,
         synthetic=synthetic,
         metrics={

@@ -3,8 +3,6 @@
 Each model's folder gets `checkpoint/`, `curves/` and `trained_on.json`.
 """
 
-import hashlib
-import json
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -19,6 +17,7 @@ from espalier.data.photo_store import PhotoStore
 from espalier.fingerprint import fingerprint
 from espalier.models.checkpoint import Checkpoint, digest_of
 from espalier.models.detector import Detector
+from espalier.outcome import TRAINED_ON_FILE
 from espalier.stages.course import FIRST_PURPOSE, Course
 from espalier.stages.curves import reporting
 from espalier.training.added_term import AddedTerm
@@ -30,7 +29,7 @@ from espalier.training.settings import AugmentSettings, ResumeSettings, TrainSet
 from espalier.training.snapshots import Snapshots
 from espalier.training.trainer import Trainer
 from espalier.training.validation import Validator
-from espalier_edge.files import read_json, write_json
+from espalier_edge.files import digest_of_json, read_json, write_json
 
 _MODULE = "espalier.stages.fitting"
 
@@ -108,7 +107,7 @@ class Job(BaseModel):
             *(dataset.hash() for dataset in datasets),
             *(digest_of(folder / "checkpoint") for pupil in self.pupils.values() for folder in pupil.ancestors()),
         ]
-        return f"{self.course.spec.recipe}-{hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:16]}"
+        return f"{self.course.spec.recipe}-{digest_of_json(parts)[:16]}"
 
     def _titles(self) -> list[str]:
         recipe = self.course.spec.recipe
@@ -131,9 +130,9 @@ class Job(BaseModel):
         if pupil.teacher and self.course.teacher:  # a named teacher's score is of another project's val
             record["teacher_map50_95"] = read_json(pupil.teacher / "checkpoint" / "training.json")["val_map50_95"]
         write_json(folder / "checkpoint" / "training.json", record)
-        lists = (ancestor / "trained_on.json" for ancestor in pupil.ancestors())
+        lists = (ancestor / TRAINED_ON_FILE for ancestor in pupil.ancestors())
         inherited = {photo for path in lists if path.exists() for photo in read_json(path)}
-        write_json(folder / "trained_on.json", sorted(inherited.union(training.images["photo"])))
+        write_json(folder / TRAINED_ON_FILE, sorted(inherited.union(training.images["photo"])))
 
 
 def _detector_in(model: Path) -> Detector:

@@ -4,8 +4,8 @@ from dataclasses import asdict
 from pathlib import Path
 
 from espalier.data.findings import save_findings, stop_on_errors
+from espalier.data.ingest.reading import read_sources
 from espalier.data.photo_store import PhotoStore
-from espalier.data.reading import read_sources
 from espalier.data.settings import DataSettings
 from espalier.data.sources.opening import open_source
 from espalier_edge.files import write_json

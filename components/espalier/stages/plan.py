@@ -7,11 +7,11 @@ from espalier.compression.settings import CompressSettings
 from espalier.data.dataset import Dataset
 from espalier.data.ledger import History
 from espalier.models.settings import ModelSettings
+from espalier.outcome import MODEL, failure_in, mark_skipped, was_skipped
 from espalier.recipes import Recipe, recipe_named
 from espalier.search.settings import BASELINE, CHAMPION, FINALISTS, Budget
 from espalier.stages.briefs import Brief, champion_brief, finalist_brief
 from espalier.stages.course import GIVEN, Course
-from espalier.stages.outcome import MODEL, failure_in, mark_skipped, was_skipped
 from espalier_edge.files import read_json
 
 

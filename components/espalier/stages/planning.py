@@ -18,10 +18,10 @@ from espalier.models.detector import Detector
 from espalier.models.framing import framing_for
 from espalier.models.pretrained import started_from
 from espalier.models.spec import Spec, spec_for
+from espalier.outcome import MODEL, TRAINED_ON_FILE
 from espalier.recipes import Recipe
 from espalier.stages.briefs import Brief
 from espalier.stages.course import GIVEN, Course
-from espalier.stages.outcome import MODEL
 from espalier_edge.errors import InputError
 from espalier_edge.files import read_json, sha256_of
 
@@ -95,7 +95,7 @@ def _check_teacher(setting: str, recipe: Recipe, step: Distillation, student: Ch
 
 
 def _held_out_seen_by(model: Path, whole: Dataset) -> int:
-    listed, images = model / "trained_on.json", whole.images
+    listed, images = model / TRAINED_ON_FILE, whole.images
     groups_seen = images.loc[images["photo"].isin(read_json(listed) if listed.exists() else []), "group"]
     return int((images["group"].isin(groups_seen) & images["split"].isin(["val", "test"])).sum())
 

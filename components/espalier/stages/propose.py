@@ -8,10 +8,10 @@ from espalier.data.photo_store import PhotoStore
 from espalier.evaluation.settings import SelectSettings
 from espalier.models.settings import ModelSettings
 from espalier.models.spec import spec_for
+from espalier.outcome import MODEL, mark_skipped
 from espalier.search.proposals import propose, save_proposals, stock_proposal
 from espalier.search.settings import BASELINE, FINALISTS, Budget, SearchSettings
 from espalier.stages.course import STARTING_WEIGHTS, Course
-from espalier.stages.outcome import MODEL, mark_skipped
 from espalier_edge.files import sha256_of
 
 

@@ -7,9 +7,9 @@ from typing import Any
 
 from espalier.compression.pruning import prune
 from espalier.models.checkpoint import Checkpoint
+from espalier.outcome import MODEL
 from espalier.stages.course import Course
 from espalier.stages.fitting import Job, Pupil
-from espalier.stages.outcome import MODEL
 
 
 def run(prune_course: Path, sparse: Path, pruned: Path, **shared: Any) -> None:

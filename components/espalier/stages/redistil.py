@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import Any
 
+from espalier.outcome import last_made
 from espalier.stages import distil
-from espalier.stages.outcome import last_made
 
 
 def run(

@@ -5,6 +5,7 @@ from pathlib import Path
 from espalier.console import console
 from espalier.data.dataset import Dataset
 from espalier.evaluation.settings import GateSettings
+from espalier.evaluation.verdict import BY_HAND
 from espalier.registry.index import Decision, StaleVerdictError
 from espalier.registry.registry import Registry
 from espalier.registry.releasing import Release, entrant_in, winners_in
@@ -34,18 +35,21 @@ def run(
                 console.print("Another run changed the champion meanwhile, so the gate judges again.")
                 judged = release.decide(profile)
             else:
-                standing = _as_it_stands(judged, profile in release.registry.index().champion_of(version))
+                standing = _as_it_stands(
+                    judged, version.number, profile in release.registry.index().champion_of(version)
+                )
                 bundle = release.registry.bundle(version)
                 registered[profile] = {"version": version.number, "bundle": str(bundle.path), "decision": standing}
     write_json(registration / "registration.json", registered)
 
 
-def _as_it_stands(judged: Decision, reigns: bool) -> Decision:
+def _as_it_stands(judged: Decision, number: int, reigns: bool) -> Decision:
     """A repeated run meets its old decision, which a person may have overruled since."""
     if reigns == (judged["verdict"] == "promote"):
-        return judged
+        # The gate advises a command before the version has its number.
+        return judged | {"reason": judged["reason"].replace("registry promote`", f"registry promote {number}`")}
     reason = "It was promoted by hand." if reigns else "Another version was promoted over it by hand."
     return judged | {
         "verdict": "promote" if reigns else "reject",
-        "reason": f"{reason} The gate said: {judged['reason']}",
+        "reason": f"{reason} The gate said: {judged['reason'].replace(f' {BY_HAND}', '')}",
     }

@@ -1,14 +1,13 @@
 """Writes the run's result: a page for people, and a summary for programs."""
 
-import hashlib
-import json
+from importlib.resources import files
 from pathlib import Path
 
 from espalier.evaluation.leaderboard import CHOICE_FILE
 from espalier.fingerprint import fingerprint
 from espalier.report.settings import ReportSettings
 from espalier_edge.bundle import Bundle
-from espalier_edge.files import read_json, sha256_of, write_json, write_text
+from espalier_edge.files import digest_of_json, read_json, sha256_of, write_json, write_text
 from espalier_edge.profiles import LOCAL
 
 _SCORES = ("map50", "map50_95", "precision", "recall", "f1")
@@ -33,8 +32,9 @@ def run(
         report.model_dump(),
         sha256_of(validation / "findings.json"),
         fingerprint(__name__),
+        files("espalier.report").joinpath("page.html").read_text(encoding="utf-8"),
     ]
-    page, mark = summary / "report.html", f"<!-- {hashlib.sha256(json.dumps(shown).encode()).hexdigest()} -->"
+    page, mark = summary / "report.html", f"<!-- {digest_of_json(shown)} -->"
     if not (page.exists() and page.read_bytes().endswith(mark.encode())):
         from espalier.report.page import render_page  # slow to import, and a repeated run needs none of it
 

@@ -8,11 +8,11 @@ from espalier.console import console
 from espalier.data.dataset import Dataset
 from espalier.data.photo_store import PhotoStore
 from espalier.models.spec import spec_for
+from espalier.outcome import MODEL
 from espalier.recipes import RECIPES
 from espalier.search.proposals import Proposals, finalists_among, load_proposals, save_proposals
-from espalier.search.settings import Budget, SearchSettings
+from espalier.search.settings import Budget, SearchSettings, is_ours
 from espalier.stages.course import SHORTLIST_FILE, Course
-from espalier.stages.outcome import MODEL
 from espalier_edge.errors import InputError
 from espalier_edge.files import read_json, write_json
 
@@ -30,7 +30,7 @@ def run(proposals: Path, shortlist: Path, search: SearchSettings, budget: Budget
 
 def _steps_of(proposed: Proposals, search: SearchSettings, budget: Budget) -> dict[str, int | None]:
     """Those to try, each with its steps as a finalist."""
-    ours = [name for name, proposal in proposed.items() if proposal.milliseconds]
+    ours = list(filter(is_ours, proposed))
     if budget.steps.keys() & ours:
         return {name: budget.steps[name] for name in proposed if name in budget.steps}
     return dict.fromkeys(proposed if search.papers else ours, budget.least_of_ours)

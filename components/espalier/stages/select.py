@@ -21,10 +21,10 @@ from espalier.evaluation.leaderboard import (
 from espalier.evaluation.selection import choose, front_of
 from espalier.evaluation.settings import Profile, SelectSettings
 from espalier.fingerprint import fingerprint
+from espalier.outcome import TRAINED_ON_FILE, NoCandidateError
 from espalier.search.settings import BASELINE
 from espalier.section import Section
 from espalier.stages.course import SHORTLIST_FILE
-from espalier.stages.outcome import NoCandidateError
 from espalier_edge.bundle import Bundle
 from espalier_edge.files import read_json, write_json
 from espalier_edge.profiles import read_profile
@@ -69,7 +69,7 @@ def run(
         added = {"metrics": facts.metrics | {"latency": row["latency"]}, "lineage": facts.lineage | lineage}
         Bundle.write(folder / "bundle", facts.model_copy(update=added), candidate.contents())
         shutil.copytree(made_in(row) / "checkpoint", folder / "checkpoint")
-        shutil.copy(made_in(row) / "trained_on.json", folder)
+        shutil.copy(made_in(row) / TRAINED_ON_FILE, folder)
 
     def decide(rows: Leaderboard, limit_ms: float | None, folder: Path) -> dict[str, Any]:
         name, reason = choose(rows, select, limit_ms)

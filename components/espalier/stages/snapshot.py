@@ -1,6 +1,10 @@
 """Looks at what lies outside the project, so that later stages depend on its content."""
 
+import json
+import os
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from espalier.data.settings import DataSettings
@@ -8,6 +12,7 @@ from espalier.data.sources.opening import open_source
 from espalier.evaluation.settings import Profile
 from espalier.models.designs import Plugin
 from espalier.models.plugins import plugin_digest
+from espalier.outcome import TRAINED_ON_FILE
 from espalier.recipes import Recipe
 from espalier.registry.registry import Registry
 from espalier.registry.settings import RegistrySettings
@@ -18,6 +23,8 @@ from espalier_edge.errors import InputError
 from espalier_edge.files import read_json, write_json
 from espalier_edge.profiles import read_profile
 from espalier_fleet.storage import S3_SCHEME, open_store
+
+_DIGESTS_VARIABLE = "ESPALIER_SOURCE_DIGESTS"
 
 
 def run(
@@ -32,7 +39,7 @@ def run(
     outside: Path,
     device_profiles: Path,
 ) -> None:
-    write_json(source_digest / "digest.json", [open_source(location).digest() for location in data.sources])
+    write_json(source_digest / "digest.json", _digests_of(data))
     write_json(outside / "origins.json", weights)
     for name, path in weights.items():
         copy_in(f"weights.{name}", path, outside / f"{name}.pt")
@@ -58,6 +65,17 @@ def run(
                 _copy_teacher(f"variants.{slot}.{name}", Path(step.teacher_checkpoint), outside / f"{slot}.{name}")
 
 
+@contextmanager
+def sources_hashed(data: DataSettings) -> Iterator[list[str]]:
+    """Yields each source's digest. Meanwhile this stage takes those, in any child process, and reads no source."""
+    digests = _digests_of(data)
+    os.environ[_DIGESTS_VARIABLE] = json.dumps(dict(zip(data.sources, digests, strict=True)))
+    try:
+        yield digests
+    finally:
+        del os.environ[_DIGESTS_VARIABLE]
+
+
 def copy_in(setting: str, location: str, target: Path) -> Path:
     target.parent.mkdir(parents=True, exist_ok=True)
     if location.startswith(S3_SCHEME):
@@ -72,12 +90,17 @@ def copy_in(setting: str, location: str, target: Path) -> Path:
         ) from error
 
 
+def _digests_of(data: DataSettings) -> list[str]:
+    known = json.loads(os.environ.get(_DIGESTS_VARIABLE, "{}"))
+    return [known.get(location) or open_source(location).digest() for location in data.sources]
+
+
 def _copy_champion(registry: Registry, bundle: str, model: Path) -> None:
     if not (version := registry.index().find(bundle)):
         raise InputError(f"warm_start: the registry has no bundle {bundle}. Set it to null.")
     shutil.copytree(registry.folder(version, "checkpoint") / "checkpoint", model / "checkpoint")
     shutil.copy(registry.bundle(version).path / MANIFEST_FILE, model)
-    write_json(model / "trained_on.json", sorted(registry.photos(version)[0]))
+    write_json(model / TRAINED_ON_FILE, sorted(registry.photos(version)[0]))
 
 
 def _copy_teacher(setting: str, checkpoint: Path, model: Path) -> None:
@@ -89,7 +112,7 @@ def _copy_teacher(setting: str, checkpoint: Path, model: Path) -> None:
             "such as outputs/winner/checkpoint of another project."
         )
     shutil.copytree(checkpoint, model / "checkpoint")
-    if (listed := checkpoint.parent / "trained_on.json").exists():
+    if (listed := checkpoint.parent / TRAINED_ON_FILE).exists():
         shutil.copy(listed, model)
     elif (entry := checkpoint.parent / "entry.json").exists():
-        write_json(model / "trained_on.json", read_json(entry)["trained_on"])
+        write_json(model / TRAINED_ON_FILE, read_json(entry)["trained_on"])

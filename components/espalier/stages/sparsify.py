@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import Any
 
+from espalier.outcome import MODEL, last_made
 from espalier.stages.course import Course
 from espalier.stages.fitting import Job, Pupil
-from espalier.stages.outcome import MODEL, last_made
 
 
 def run(sparsify_course: Path, trained: Path, distilled: Path, sparse: Path, **shared: Any) -> None:

@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
-from espalier.data import splitting
 from espalier.data.dataset import SPLITS, Dataset
 from espalier.data.findings import save_findings
-from espalier.data.grouping import group
 from espalier.data.ledger import History
 from espalier.data.photo_store import PhotoStore
 from espalier.data.settings import SplitSettings
+from espalier.data.splits import splitting
+from espalier.data.splits.grouping import group
 from espalier_edge.files import write_json
 
 

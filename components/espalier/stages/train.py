@@ -4,8 +4,8 @@ import shutil
 from pathlib import Path
 from typing import Any
 
+from espalier.outcome import MODEL
 from espalier.stages.course import GIVEN, Course
-from espalier.stages.outcome import MODEL
 
 
 def run(train_course: Path, trained: Path, **shared: Any) -> None:

@@ -3,12 +3,12 @@
 from pathlib import Path
 
 from espalier.console import console
+from espalier.data.checks.suite import run_suite
 from espalier.data.dataset import SPLITS
 from espalier.data.findings import load_findings, save_findings, stop_on_errors, summarise
+from espalier.data.ingest.source_reader import Losses
 from espalier.data.ledger import History
 from espalier.data.settings import CheckSettings
-from espalier.data.source_reader import Losses
-from espalier.data.suite import run_suite
 from espalier.models.settings import ModelSettings
 from espalier_edge.files import read_json, write_json
 

@@ -99,7 +99,7 @@ class BatchPlanner:
     def _placement(self, random: np.random.Generator, joined: Flags) -> tuple[Reals, Reals]:
         """The scale along x and y, negative for a flip, and the canvas point at the image's centre."""
         settings, batch = self._settings, self._batch
-        zoom = random.uniform(1 - settings.zoom, 1 + settings.zoom, (batch, 1))
+        zoom = random.uniform(1 - settings.zoom_limit, 1 + settings.zoom_limit, (batch, 1))
         flipped = (random.random((batch, 2)) < 0.5) & (settings.mirror, settings.top_down)
         centre = 0.5 + joined[:, None] * random.random((batch, 2))
         centre += random.uniform(-settings.shift, settings.shift, (batch, 2)) / zoom

@@ -136,7 +136,10 @@ def _optimiser(parameters: list[nn.Parameter], rate: Tensor, settings: TrainSett
         {"params": [each for each in parameters if each.ndim <= 1], "weight_decay": 0.0},
     ]
     if settings.optimiser == "sgd":
-        return torch.optim.SGD(groups, rate, momentum, nesterov=True, fused=True)
+        optimiser = torch.optim.SGD(groups, rate, momentum, nesterov=True, fused=True)
+        # Torch's own buffers start as unwritten memory, and stay so if float16 overflows in the first step.
+        optimiser.state.update({each: {"momentum_buffer": torch.zeros_like(each)} for each in parameters})
+        return optimiser
     return torch.optim.AdamW(groups, rate, (momentum, 0.999), fused=True, capturable=rate.is_cuda)
 
 

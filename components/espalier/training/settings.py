@@ -19,6 +19,8 @@ class Rates(NamedTuple):
 
 _USUAL_RATES = {"adamw": Rates(0.002, 0.9, 0.025), "sgd": Rates(0.01, 0.937, 0.0005)}
 _OUR_RATE, _OUR_CPU_BATCH = 0.005, 8
+_SHORT_RUN_ZOOM, _USUAL_ZOOM = 0.2, 0.5
+_SHORT_RUN_EPOCHS, _LONG_RUN_EPOCHS = 60, 400
 
 
 Seed = Annotated[int, Field(ge=0, lt=2**32)]
@@ -45,7 +47,7 @@ class Regimen(Section):
 
 class TrainSettings(Regimen):
     steps: PositiveInt | None = None
-    """Optimiser steps for each recipe's first training, and for its teachers. `--budget` sets it."""
+    """Steps of each recipe's first training, and of its teachers'. With named recipes, `--budget` sets it."""
     patience: PositiveInt = 10
     """Stop after this many validations without a better score. A run validates about 20 times."""
     seed: Seed = 0
@@ -99,7 +101,7 @@ class TrainSettings(Regimen):
 
 class ResumeSettings(Section):
     folder: str = Field(default="outputs/resume", min_length=1)
-    """Holds the snapshots of unfinished runs, and the decoded photos. In a pod, put it on a volume."""
+    """Holds the snapshots of unfinished runs, and the decoded photos."""
     seconds: float = Field(default=60, ge=0)
     """The time between snapshots. One is also saved on Ctrl-C and SIGTERM."""
 
@@ -111,8 +113,8 @@ class AugmentSettings(Section):
     """For this share of the training photos, add a copy with up to ten small objects pasted elsewhere in it."""
     mosaic: Share = 1.0
     """The share of images that are four photos joined, until `train.mosaic_until`."""
-    zoom: float = Field(default=0.5, ge=0, lt=1)
-    """Images are scaled by 1 plus or minus up to this."""
+    zoom: Annotated[float, Field(ge=0, lt=1)] | None = None
+    """Images are scaled by 1 plus or minus up to this. If unset: 0.5; ours from 0.2 at 60 epochs to 0.5 at 400."""
     shift: Share = 0.1
     """Images move by up to this share of their side."""
     mirror: bool = True
@@ -127,6 +129,17 @@ class AugmentSettings(Section):
     """Saturation is scaled by 1 plus or minus up to this. If unset: 0.4, or the preset's."""
     brightness: Share | None = None
     """Brightness is scaled by 1 plus or minus up to this. If unset: 0.3, or the preset's."""
+
+    def suited_to(self, family: str, epochs: float) -> Self:
+        """Our input is sized to the objects, so a wide zoom costs it accuracy until photos repeat often."""
+        if family != "espalier" or self.zoom is not None:
+            return self
+        share = min(max((epochs - _SHORT_RUN_EPOCHS) / (_LONG_RUN_EPOCHS - _SHORT_RUN_EPOCHS), 0), 1)
+        return self.model_copy(update={"zoom": _SHORT_RUN_ZOOM + share * (_USUAL_ZOOM - _SHORT_RUN_ZOOM)})
+
+    @property
+    def zoom_limit(self) -> float:
+        return _USUAL_ZOOM if self.zoom is None else self.zoom
 
     @property
     def colour_limits(self) -> tuple[float, ...]:

@@ -1,7 +1,10 @@
 """How long a training step takes on this machine."""
 
+import gc
 import time
 from collections.abc import Sequence
+
+import torch
 
 from espalier.data.examples import Example, spread
 from espalier.models.detector import Detector
@@ -32,9 +35,12 @@ def step_seconds(
     batch = schedule_for(settings, [detector], (framing.width, framing.height), count, compute).batch
     alone = {"batch": batch // compute.processes, "processes": 1, "threads": compute.threads, "compile": False}
     endless = settings.model_copy(update=alone | {"steps": 10**7, "epochs": None})
-    return timed_step(
-        Trainer([detector], decode_images(spread(examples, _PHOTOS), framing), endless, augment), _SECONDS
-    )
+    images = decode_images(spread(examples, _PHOTOS), framing)
+    seconds = timed_step(Trainer([detector], images, endless, augment), _SECONDS)
+    # This process outlives the stages, which need the card's memory.
+    gc.collect()
+    torch.cuda.empty_cache()
+    return seconds
 
 
 def timed_step(trainer: Trainer, seconds: float, warm_up: int | None = None) -> float:

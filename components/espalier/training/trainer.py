@@ -56,6 +56,7 @@ class Trainer:
             for detector, added in zip_longest(detectors, added_terms)
         ]
         self.loss_totals = torch.zeros(len(detectors), len(LEARNED_TERMS), device=compute.device)
+        augment = augment.suited_to(detectors[0].design.family, self.schedule.steps * self.schedule.batch / len(images))
         self._feed = Feed(images, augment, self.schedule, settings.seed, compute)
         self._render: Callable[..., Tensor] = torch.compile(render, dynamic=False) if compiled and on_card else render
         self._streams = [torch.cuda.Stream(compute.device) for _ in detectors] if on_card and len(detectors) > 1 else []

@@ -14,7 +14,7 @@ from espalier.models.spec import Spec
 from espalier.parallel import thread_map
 from espalier.training.device import Compute
 from espalier.training.images import decode_images
-from espalier_edge.detections import collect
+from espalier_edge.suppression import collect
 from espalier_edge.views import Floats
 
 # Enough to rank checkpoints; the exported model is scored on all of val.

@@ -16,7 +16,9 @@ from espalier_pipelines import dvc_pipeline
 from espalier_pipelines.cluster.transport import Transport
 from espalier_pipelines.dvc_driver import dvc
 from espalier_pipelines.dvc_stage import write_fingerprints
-from espalier_pipelines.settings import PARAMS_FILE, Settings, as_yaml, document_of
+from espalier_pipelines.params import as_yaml, document_of
+from espalier_pipelines.repository import GIT_IDENTITY
+from espalier_pipelines.settings import PARAMS_FILE, Settings
 
 TOKEN_VARIABLE = "ESPALIER_GIT_TOKEN"
 
@@ -58,8 +60,8 @@ def push_experiment(settings: Settings, name: str, built: Mapping[str, str], tra
 def _cloned(remote: str) -> Iterator[None]:
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         _git("clone", "--quiet", "--depth=1", "--", remote, ".")
-        _git("config", "user.name", "Espalier")
-        _git("config", "user.email", "espalier@localhost")
+        for key, value in GIT_IDENTITY.items():
+            _git("config", key, value)
         yield
 
 

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from espalier.outcome import mark_skipped
 from espalier.parallel import thread_map
-from espalier.stages.outcome import mark_skipped
 from espalier_edge.errors import InputError
 from espalier_edge.files import sha256_of
 from espalier_fleet.storage import S3_CONNECTIONS, StoreError, open_store

@@ -56,8 +56,7 @@ def schedule(
 
 
 def _settings(project: Path | None, assignments: list[str] | None) -> Settings:
+    from espalier_pipelines.params import parse_assignments
     from espalier_pipelines.project import Project
-    from espalier_pipelines.settings import parse_assignments
 
-    place = Project.at(project).require() if project else Project.at(None)
-    return place.settings(parse_assignments(assignments or []))
+    return Project.if_any(project).settings(parse_assignments(assignments or []))

@@ -1,7 +1,5 @@
-"""Options and output that the commands share."""
+"""Options that the commands share, and the project and settings that they name."""
 
-import json
-from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -38,7 +36,7 @@ Reason = Annotated[str, typer.Option(help="Kept in the history.")]
 
 def changes_from(project: Project | None, data: list[str] | None, assignments: list[str] | None) -> dict[str, Any]:
     """The settings that a command line changes. Its paths are relative to where it was typed, not to the project."""
-    from espalier_pipelines.settings import parse_assignments
+    from espalier_pipelines.params import parse_assignments
 
     changes = parse_assignments(assignments or [])
     if data:
@@ -52,7 +50,7 @@ def registry_of(
     from espalier.registry.registry import Registry
     from espalier_pipelines.project import Project
 
-    project = Project.at(folder).require() if needs_project else Project.at(folder)
+    project = Project.at(folder).require() if needs_project else Project.if_any(folder)
     settings = project.settings(changes_from(project, None, assignments))
     return Registry(settings.registry.model_copy(update={"store": project.locate(settings.registry.store)})), settings
 
@@ -68,22 +66,3 @@ def project_and_changes(
     if "data.source" not in changes and not project.exists() and not project.resolve("data/raw").exists():
         raise InputError(f"{project.folder} is not a project yet. Name your photos: `espalier run DATA`.")
     return project, changes
-
-
-def print_json(document: object) -> None:
-    print(json.dumps(document, indent=2))
-
-
-def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    cells = [header, *([_cell(value) for value in row] for row in rows)]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    for row in cells:
-        print("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
-
-
-def _cell(value: object) -> str:
-    if value is None:
-        return ""
-    if isinstance(value, float):
-        return f"{value:.3f}"
-    return f"{value:,}" if isinstance(value, int) else str(value)

@@ -12,10 +12,9 @@ from espalier_pipelines.commands.common import (
     ProjectData,
     ProjectFolder,
     Recipes,
-    print_json,
-    print_table,
     project_and_changes,
 )
+from espalier_pipelines.commands.printing import print_json, print_table
 
 Seeds = Annotated[int, typer.Option(min=1, max=20, help="Train each row this many times, and give mean and spread.")]
 

@@ -7,15 +7,8 @@ import typer
 
 from espalier_edge.errors import BAD_INPUT_STATUS, InputError
 from espalier_edge.options import BundleFolder
-from espalier_pipelines.commands.common import (
-    DATA_HELP,
-    AsJson,
-    Assignments,
-    ProjectFolder,
-    changes_from,
-    print_json,
-    print_table,
-)
+from espalier_pipelines.commands.common import DATA_HELP, AsJson, Assignments, ProjectFolder, changes_from
+from espalier_pipelines.commands.printing import print_json, print_table
 
 if TYPE_CHECKING:
     from espalier_pipelines.settings import Settings
@@ -43,7 +36,7 @@ def check(data: Data, project: Following = None, assignments: Assignments = None
         splits = ", ".join(f"{count:,} {name}" for name, count in result["splits"].items())
         print(f"{result['images']:,} photos in {result['groups']:,} groups{f': {splits}' if splits else ''}")
         print_table(["class", "boxes"], result["classes"].items())
-        print(summarise(finding for finding in findings if finding.severity != "error"))
+        print(summarise(finding for finding in findings if finding.severity != "error") or "No warnings.")
     if errors:
         console.print(summarise(errors))
         raise typer.Exit(BAD_INPUT_STATUS)
@@ -53,7 +46,8 @@ def convert(data: Data, out: Out, to: To = "coco", project: Following = None, as
     """Write the cleaned data with its leak-free splits."""
     from espalier.console import console
     from espalier.data.findings import stop_on_errors, summarise
-    from espalier.data.writing import require_empty, write_dataset
+    from espalier.data.writing import write_dataset
+    from espalier_edge.files import require_empty
     from espalier_pipelines.checking import examine, sources_of
 
     settings = _settings(data, project, assignments)
@@ -72,8 +66,9 @@ def restore(bundle: BundleFolder, out: Out, to: To = "coco", project: ProjectFol
     """Write out the data version that a bundle was made from, with the photos' original bytes."""
     from espalier.data.ledger import History
     from espalier.data.photo_store import PhotoStore
-    from espalier.data.writing import require_empty, write_dataset
+    from espalier.data.writing import write_dataset
     from espalier_edge.bundle import Bundle
+    from espalier_edge.files import require_empty
     from espalier_pipelines.graph import location
     from espalier_pipelines.project import Project
 
@@ -85,7 +80,7 @@ def restore(bundle: BundleFolder, out: Out, to: To = "coco", project: ProjectFol
 
 
 def _settings(data: list[str], project: Path | None, assignments: list[str] | None) -> Settings:
-    from espalier_pipelines.settings import from_changes
+    from espalier_pipelines.params import from_changes
 
     changes = changes_from(None, data, assignments)
     if project is None:

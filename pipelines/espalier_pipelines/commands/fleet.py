@@ -9,15 +9,8 @@ import typer
 
 from espalier_edge.errors import InputError
 from espalier_edge.options import BehindProxy, Certificate, Host, Key, Port
-from espalier_pipelines.commands.common import (
-    AsJson,
-    Assignments,
-    ProjectFolder,
-    Reason,
-    print_json,
-    print_table,
-    registry_of,
-)
+from espalier_pipelines.commands.common import AsJson, Assignments, ProjectFolder, Reason, registry_of
+from espalier_pipelines.commands.printing import print_json, print_table
 from espalier_pipelines.commands.registry import Number, ProfileName, chosen_version
 
 if TYPE_CHECKING:
@@ -54,13 +47,14 @@ def serve(
     from espalier_edge.listening import Listening
     from espalier_fleet.api import create_app
     from espalier_fleet.client import default_folder
-    from espalier_fleet.controller import OPERATOR_TOKEN_FILE, Controller, operator_token
+    from espalier_fleet.controller import Controller, operator_token
+    from espalier_fleet.records import OPERATOR_TOKEN_FILE
     from espalier_fleet.storage import open_store
     from espalier_pipelines.project import Project
 
     listening, place = Listening(host, port, certificate, key, behind_proxy), (folder or default_folder()).expanduser()
     linked = project or assignments or Project.at(None).exists()
-    revert = registry_of(project, assignments, needs_project=bool(project))[0].block_bundle if linked else None
+    revert = registry_of(project, assignments, needs_project=False)[0].block_bundle if linked else None
     store = open_store(bundles or str(place / "bundles"), "--bundles")
     logging.basicConfig(format="%(message)s")
     with claim_folder(place, "controller"), listening.bind() as listener:
@@ -202,7 +196,9 @@ def _steering(action: str) -> Callable[..., None]:
 
         fleet = _fleet(url, project)
         if number is None:
-            number = max((row["number"] for row in fleet.status()["rollouts"]), default=1)
+            number = max((row["number"] for row in fleet.status()["rollouts"]), default=None)
+        if number is None:
+            raise InputError(f"There is no rollout to {action}. `espalier fleet rollout` starts one.")
         result = fleet.command(number, action, reason)
         print(f"Rollout {number} is {result['state'].replace('_', ' ')}.")
         if action == "rollback" and Project.at(project).exists():
@@ -229,7 +225,7 @@ def _placement(**given: str | None) -> dict[str, Any]:
 def _url(url: str | None, folder: Path | None) -> str:
     from espalier_pipelines.project import Project
 
-    project = Project.at(folder).require() if folder else Project.at(None)
+    project = Project.if_any(folder)
     return url or project.settings().fleet.url or f"http://127.0.0.1:{_PORT}"
 
 

@@ -7,7 +7,8 @@ import typer
 
 from espalier_edge.errors import BAD_INPUT_STATUS, InputError
 from espalier_edge.options import BundleFolder, Runtime
-from espalier_pipelines.commands.common import AsJson, Assignments, changes_from, print_json, print_table
+from espalier_pipelines.commands.common import AsJson, Assignments, changes_from
+from espalier_pipelines.commands.printing import print_json, print_table
 
 _PUBLISHED_INPUT = 640
 
@@ -74,9 +75,10 @@ def evaluate(
     as_json: AsJson = False,
 ) -> None:
     """Score a bundle on labelled photos, matching classes by name."""
-    from espalier_pipelines.api import evaluate
+    from espalier_pipelines.evaluating import evaluate
+    from espalier_pipelines.params import from_changes
 
-    scores = evaluate(bundle, data, changes_from(None, None, assignments), runtime)
+    scores = evaluate(bundle, from_changes(changes_from(None, [data], assignments)), runtime)
     if as_json:
         print_json(scores)
         return

@@ -17,9 +17,9 @@ from espalier_pipelines.commands.common import (
     ProjectFolder,
     Recipes,
     changes_from,
-    print_json,
     project_and_changes,
 )
+from espalier_pipelines.commands.printing import print_json
 
 
 def demo(
@@ -79,11 +79,11 @@ def run(
 def report(project: ProjectFolder = None, as_json: AsJson = False) -> None:
     """Show the result of the last `espalier run`, and where its report is."""
     from espalier_edge.files import read_json
-    from espalier_pipelines.graph import location
+    from espalier_pipelines.graph import SUMMARY_FILE
     from espalier_pipelines.project import Project
 
     folder = Project.at(project).require().folder
-    summary = folder / location("summary") / "summary.json"
+    summary = folder / SUMMARY_FILE
     if not summary.exists():
         raise InputError(f"No run has finished in {folder}. Start one with `espalier run`.")
     _print_summary(read_json(summary), as_json)

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from espalier_edge.errors import InputError
-from espalier_pipelines.commands.common import AsJson, ProjectFolder, Reason, print_json, print_table, registry_of
+from espalier_pipelines.commands.common import AsJson, ProjectFolder, Reason, registry_of
+from espalier_pipelines.commands.printing import print_json, print_table
 
 if TYPE_CHECKING:
     from espalier.registry.index import Index, Version
@@ -19,15 +20,15 @@ ProfileName = Annotated[str, typer.Option("--profile", help="The device profile.
 
 @app.command("list")
 def list_versions(project: ProjectFolder = None, as_json: AsJson = False) -> None:
-    """List the versions, oldest first."""
+    """List the versions, oldest first. Each was scored on the test photos of its day."""
     index = registry_of(project)[0].index()
     rows = [_summary(index, version) for version in index.versions]
     if as_json:
         print_json(rows)
         return
-    keys = ("version", "profile", "recipe", "verdict", "map50", "map50_95", "latency_ms")
+    keys = ("version", "profile", "recipe", "verdict", "test_photos", "map50", "map50_95", "latency_ms")
     print_table(
-        ["version", "profile", "recipe", "verdict", "mAP50", "mAP50-95", "ms", ""],
+        ["version", "profile", "recipe", "verdict", "test photos", "mAP50", "mAP50-95", "ms", ""],
         (
             [*(row[key] for key in keys), next((mark for mark in ("champion", "blocked") if row[mark]), "")]
             for row in rows
@@ -89,6 +90,7 @@ def rollback(
     print(
         f"Version {version.number} is blocked.",
         f"Version {champion.number} is champion." if champion else "There is no champion.",
+        *["`espalier fleet status` shows the devices going back."] * bool(champion and settings.fleet.url),
     )
 
 
@@ -128,6 +130,7 @@ def _summary(index: Index, version: Version) -> dict[str, Any]:
         "profile": decision["profile"],
         "recipe": version.recipe,
         "verdict": decision["verdict"],
+        "test_photos": decision.get("test_photos"),
         **{name: decision.get("test", {}).get(name) for name in ("map50", "map50_95")},
         "latency_ms": decision.get("latency", {}).get("median_ms"),
         "bundle_hash": version.bundle,

@@ -5,11 +5,10 @@ import random
 import threading
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 
 from espalier_edge.agent.link import Link
-from espalier_edge.agent.protocol import Comparison, Enrolment, Failure, Orders, Report
+from espalier_edge.agent.protocol import LONGEST_REMARK, Comparison, Enrolment, Failure, Orders, Report
 from espalier_edge.agent.shadow import Shadow
 from espalier_edge.agent.shelf import Shelf
 from espalier_edge.agent.updates import RefusedError, Updates
@@ -23,7 +22,6 @@ _MOST_ERRORS_IN_A_ROW = 5
 _FRAMES_TO_PROVE_ITSELF = 100
 _FIRST_POLL_SECONDS = 5
 _SECONDS_TO_TRY_AGAIN = 3600
-_LONGEST_REMARK = 500
 
 _log = logging.getLogger(__name__)
 
@@ -50,8 +48,7 @@ class Agent:
         record = self._shelf.record
         if record.current and record.trying == record.current:
             self._shelf.change(tries=record.tries + 1)
-            with suppress(OSError):
-                self._shelf.save()
+            self._shelf.save_if_able()
             if record.tries >= _MOST_TRIES and self._go_back("the agent keeps dying with it"):
                 return
         try:
@@ -69,8 +66,7 @@ class Agent:
             self.poll()
             stop.wait(self._poll_seconds * random.uniform(0.9, 1.1))  # or a fleet that boots together polls together
         self._shelf.change(tries=0)  # being stopped is not dying
-        with suppress(OSError):
-            self._shelf.save()
+        self._shelf.save_if_able()
 
     def poll(self) -> None:
         try:
@@ -81,12 +77,11 @@ class Agent:
             self._shelf.save()
             self._trouble = None
         except Exception as error:  # nothing may end the polling, or the device could never be mended from afar
-            trouble = f"{type(error).__name__}: {error}"[:_LONGEST_REMARK]
+            trouble = f"{type(error).__name__}: {error}"[:LONGEST_REMARK]
             if trouble != self._trouble:
                 _log.warning("%s", trouble)
             self._trouble = trouble
-            with suppress(OSError):
-                self._shelf.save()
+            self._shelf.save_if_able()
 
     def _report(self) -> Report:
         record, shift = self._shelf.record, self._station.shift
@@ -142,8 +137,7 @@ class Agent:
             if tries >= _MOST_TRIES:
                 raise InputError("the agent keeps dying while it loads")
             shelf.change(trying=name, tries=tries + 1)
-            with suppress(OSError):
-                shelf.save()
+            shelf.save_if_able()
             predictor = self._load(shelf.open(name))
         except RefusedError as error:
             # Once may be a download that met a publication halfway.
@@ -180,12 +174,11 @@ class Agent:
         self._shadow = None
         self._station.swap(predictor)
         self._shelf.change(current=predictor.bundle.hash, **changes)
-        with suppress(OSError):
-            self._shelf.save()
+        self._shelf.save_if_able()
         _log.info("Serving %s in %s", predictor.bundle.hash[:16], predictor.runtime_name)
 
     def _fail(self, name: str, rollout: int, reason: str) -> None:
         _log.warning("Bundle %s failed: %s", name[:16], reason)
         self._failed_at = time.monotonic()
-        failure = Failure(bundle=name, rollout=rollout, reason=reason[:_LONGEST_REMARK])
+        failure = Failure(bundle=name, rollout=rollout, reason=reason[:LONGEST_REMARK])
         self._shelf.change(failure=failure, trying=None, tries=0)

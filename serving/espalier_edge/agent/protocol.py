@@ -9,9 +9,10 @@ from espalier_edge.errors import InputError
 from espalier_edge.files import read_versioned
 
 FORMAT = 1
+LONGEST_REMARK = 500
 
 Hash = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
-Remark = Annotated[str, Field(max_length=500)]
+Remark = Annotated[str, Field(max_length=LONGEST_REMARK)]
 
 
 def target_of(bundle: str) -> str:

@@ -1,6 +1,7 @@
 """The bundles that a device holds, and its record of which is in service."""
 
 import shutil
+from contextlib import suppress
 from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
@@ -46,6 +47,10 @@ class Shelf:
             for folder in self._bundles.glob("*"):
                 if folder.name not in (record.current, record.previous, record.trying):
                     shutil.rmtree(folder)
+
+    def save_if_able(self) -> None:
+        with suppress(OSError):
+            self.save()
 
     def open(self, name: str) -> Bundle:
         return self._checked(Bundle.open(self._bundles / name), name)

@@ -13,11 +13,11 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from espalier_edge.hardware import usable_cores
-from espalier_edge.listening import is_loopback, token_in
+from espalier_edge.incoming import token_in
+from espalier_edge.listening import is_loopback
 from espalier_edge.photos import PhotoError, TooManyPixelsError
 
 MAX_UPLOAD_BYTES = 32 * 2**20
-DEFAULT_QUEUE = 32
 
 # Probes carry no token, and the page is the same for everyone.
 _OPEN_PATHS = frozenset({"/", "/health", "/health/live", "/health/ready", "/v2/health/live", "/v2/health/ready"})

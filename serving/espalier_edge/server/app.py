@@ -14,9 +14,9 @@ from starlette.exceptions import HTTPException
 from starlette.types import Message
 
 from espalier_edge.drift import DRIFTED
-from espalier_edge.listening import limited_body
+from espalier_edge.incoming import limited_body
 from espalier_edge.predictor import Prediction
-from espalier_edge.server.admission import DEFAULT_QUEUE, MAX_UPLOAD_BYTES, Guard, Workers, refusal
+from espalier_edge.server.admission import MAX_UPLOAD_BYTES, Guard, Workers, refusal
 from espalier_edge.server.inference_protocol import add_inference_protocol
 from espalier_edge.station import NoModelError, Shift, Station
 
@@ -68,7 +68,7 @@ class _Health:
         return Readiness(ready=True, bundle=shift.predictor.bundle.hash)
 
 
-def create_app(station: Station, token: str | None = None, queue: int = DEFAULT_QUEUE) -> FastAPI:
+def create_app(station: Station, token: str | None, queue: int) -> FastAPI:
     # The interactive documentation pages would load scripts from the internet.
     app = FastAPI(title="Espalier edge", version="1", docs_url=None, redoc_url=None, responses=_REFUSALS)
     app.add_middleware(Guard, token=token)

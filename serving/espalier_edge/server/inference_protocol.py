@@ -12,7 +12,7 @@ from fastapi.responses import JSONResponse
 from pydantic import BaseModel, Field, PositiveInt, ValidationError
 from starlette.exceptions import HTTPException
 
-from espalier_edge.listening import limited_body
+from espalier_edge.incoming import limited_body
 from espalier_edge.photos import Photo
 from espalier_edge.predictor import Frame, Prediction
 from espalier_edge.server.admission import MAX_UPLOAD_BYTES, Workers

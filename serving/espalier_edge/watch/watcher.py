@@ -31,9 +31,9 @@ _log = logging.getLogger(__name__)
 class Watch:
     source: str
     state: Path
-    rules: Sequence[Rule] = ()
-    every_seconds: float = 0
-    repeat_seconds: float = 60
+    rules: Sequence[Rule]
+    every_seconds: float
+    repeat_seconds: float
     once: bool = False
     webhook: str | None = field(default=None, repr=False)
     mqtt: str | None = field(default=None, repr=False)

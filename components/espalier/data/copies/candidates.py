@@ -11,7 +11,7 @@ from scipy.fft import dctn
 from scipy.spatial import KDTree
 
 from espalier.data.copies.signature import GLIMPSE_SIDE, WORKING_SIDE
-from espalier.data.links import Indices
+from espalier.data.dataset import Indices
 from espalier_edge.photos import Pixels
 from espalier_edge.views import Floats
 

@@ -6,10 +6,10 @@ from types import ModuleType
 from typing import Any
 
 from espalier.data.findings import Finding, Severity
-from espalier.data.pairing import PhotoIndex
 from espalier.data.readers import coco, cvat, label_studio, labelme, voc, yolo
 from espalier.data.readers.documents import parse_json, parse_text, parse_xml
 from espalier.data.readers.legends import Legends
+from espalier.data.readers.pairing import PhotoIndex
 from espalier.data.readers.sheet import MALFORMED, LabelFileError, Sheet, reason_for, split_named_by
 from espalier.data.sources.base import Source, suffix_of
 

@@ -20,6 +20,12 @@ def parse_text(data: bytes) -> str:
         raise LabelFileError("it is not UTF-8 text. Save it as UTF-8, or export it again.") from error
 
 
+def parse_list(data: bytes) -> list[str]:
+    """An entry for each line, less the quotes and separators that spreadsheets and "Copy as path" put round it."""
+    entries = (line.strip().rstrip(",;").rstrip() for line in parse_text(data).splitlines())
+    return [entry[1:-1].strip() if entry[:1] + entry[-1:] in ('""', "''") else entry for entry in entries]
+
+
 def parse_json(data: bytes) -> Any:
     try:
         return json.loads(data)

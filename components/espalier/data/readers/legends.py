@@ -5,13 +5,14 @@ from collections import defaultdict
 from typing import Any
 
 from espalier.data.findings import Finding
-from espalier.data.readers.documents import parse_json, parse_text, parse_yaml
+from espalier.data.readers.documents import parse_json, parse_list, parse_yaml
 from espalier.data.readers.sheet import MALFORMED, LabelFileError, class_name
 from espalier.data.readers.yolo import Legend
 from espalier.data.sources.base import Source, suffix_of
 
 _NOTES = "notes.json"
 _NAME_LISTS = ("classes.txt", "labels.txt", "_darknet.labels")
+_HEADINGS = ("# ", "//", "```", "sep=")
 
 
 class Legends:
@@ -41,8 +42,10 @@ class Legends:
                 return _from_notes(name, parse_json(data))
             if suffix_of(name) in {".yaml", ".yml"}:
                 return _from_yaml(name, parse_yaml(data))
-            return _from_list(name, parse_text(data))
+            return _from_list(name, parse_list(data))
         except LabelFileError as error:
+            if suffix_of(name) == ".json":
+                return None  # reported as any other broken JSON is
             message = f"It cannot be read: {error}"
         except MALFORMED:
             message = "Its class names cannot be read. Give one name for each class number, from 0."
@@ -73,8 +76,13 @@ def _is_notes(legend: Legend) -> bool:
     return suffix_of(legend.file or "") == ".json"
 
 
-def _from_list(name: str, text: str) -> Legend | None:
-    lines = [line.strip() for line in text.strip().splitlines()]
+def _from_list(name: str, entries: list[str]) -> Legend | None:
+    lines = "\n".join(entries).strip().splitlines()
+    if heading := next((line for line in lines if line.startswith(_HEADINGS)), None):
+        raise LabelFileError(
+            f"the line {heading!r} seems to be no class, but would take a class's number. "
+            "Remove it, or list the names in a data.yaml."
+        )
     # Between every two names, it is a doubled line end. Elsewhere, tools differ on whether it takes a number.
     if "" in lines and any(lines[1::2]):
         raise LabelFileError(

@@ -11,8 +11,8 @@ import numpy as np
 
 from espalier.data.dataset import Dataset, box_table, image_table
 from espalier.data.findings import Finding
+from espalier.data.ingest.source_reader import Losses, SourceReader
 from espalier.data.settings import DataSettings
-from espalier.data.source_reader import Losses, SourceReader
 from espalier.data.sources.base import SYNTHETIC_MARKER, Source
 from espalier_edge.errors import InputError
 

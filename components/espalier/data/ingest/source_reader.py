@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 
 from espalier.data.findings import Finding, Severity
-from espalier.data.geometry import SizeMismatchError, place
-from espalier.data.pairing import PhotoIndex
+from espalier.data.ingest.geometry import SizeMismatchError, place
 from espalier.data.readers.discovery import FORMATS, read_sheets
+from espalier.data.readers.pairing import PhotoIndex
 from espalier.data.readers.sheet import Remark, Shape, Sheet, split_named_by
 from espalier.data.readers.split_lists import listed_splits
 from espalier.data.settings import DataSettings
@@ -60,7 +60,7 @@ class SourceReader:
             self._note("error", "no_labels", "", message)
             return
 
-        listed = listed_splits(source, index)
+        listed = listed_splits(source, index, self._findings)
         names = [name for name in sorted(self._hashes) if name in sheets or self._keeps_unlabelled(name)]
         with Survey() as survey:
             survey.add([self._hashes[name] for name in names], lambda position: self._read(names[position]))

@@ -5,6 +5,7 @@ from pathlib import Path
 from espalier_edge.files import read_json, write_json
 
 MODEL, CONTROL = "model", "control"
+TRAINED_ON_FILE = "trained_on.json"
 
 _FAILURE_FILE = "failed.json"
 _SKIPPED_FILE = "skipped.json"

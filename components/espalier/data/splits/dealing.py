@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from espalier.data.links import Indices
+from espalier.data.dataset import Indices
 
 FREE = -1
 # A supplied split keeps its groups while it stays within this much of the asked share.

@@ -3,12 +3,12 @@
 from dataclasses import replace
 from pathlib import Path
 
+from espalier.data.checks.expectations import Rule, check
+from espalier.data.checks.measurements import TINY_PIXELS, measure
 from espalier.data.dataset import Dataset
-from espalier.data.expectations import Rule, check
 from espalier.data.findings import Finding
-from espalier.data.measurements import TINY_PIXELS, measure
+from espalier.data.ingest.source_reader import Losses
 from espalier.data.settings import CheckSettings
-from espalier.data.source_reader import Losses
 from espalier.data.sources.base import suffix_of
 from espalier.models.settings import ModelSettings
 

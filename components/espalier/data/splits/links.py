@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-Indices = NDArray[np.intp]
+from espalier.data.dataset import Indices
 
 
 class Links:

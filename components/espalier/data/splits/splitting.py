@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from espalier.data.dataset import SPLITS, Dataset
-from espalier.data.dealing import FREE, deal
+from espalier.data.dataset import SPLITS, Dataset, Indices
 from espalier.data.findings import Finding
-from espalier.data.grouping import Grouping
 from espalier.data.ledger import COLUMNS
-from espalier.data.links import Indices, Links
 from espalier.data.settings import SplitSettings
+from espalier.data.splits.dealing import FREE, deal
+from espalier.data.splits.grouping import Grouping
+from espalier.data.splits.links import Links
 
 # Beyond the three splits: photos that are in none. Only retirement is for good.
 RETIRED, ASIDE = len(SPLITS), len(SPLITS) + 1

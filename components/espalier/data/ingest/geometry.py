@@ -34,16 +34,10 @@ def place(sheet: Sheet, facts: Facts) -> tuple[list[Shape], list[Remark]]:
         clipped = Shape(label, max(x1, 0), max(y1, 0), min(x2, width), min(y2, height), line)
         beyond_x, beyond_y = max(-x1, x2 - width), max(-y1, y2 - height)
         if beyond_x > _CLIPPED_SHARE * width or beyond_y > _CLIPPED_SHARE * height:
-            hint = "Its numbers must be shares of the photo's sides, from 0 to 1." if sheet.relative else ""
-            kind, fault = (
-                "box_outside",
-                f"was left out: it runs far outside the photo. {hint or 'Redraw it.'}",
-            )
+            hint = "Its numbers must be shares of the photo's sides, from 0 to 1." if sheet.relative else "Redraw it."
+            kind, fault = ("box_outside", f"was left out: it runs far outside the photo. {hint}")
         elif min(clipped.x2 - clipped.x1, clipped.y2 - clipped.y1) < 0.01:
-            kind, fault = (
-                "box_without_area",
-                "was left out: it covers none of the photo. Redraw or delete it.",
-            )
+            kind, fault = ("box_without_area", "was left out: it covers none of the photo. Redraw or delete it.")
         elif kept.setdefault(clipped[:5], clipped) is not clipped:
             kind, fault = "box_repeated", "is there twice, and was kept once."
         elif max(beyond_x, beyond_y) > _ROUNDING_PIXELS:

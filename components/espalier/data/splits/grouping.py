@@ -9,9 +9,9 @@ from scipy.cluster.hierarchy import DisjointSet
 
 from espalier.data.copies.names import family_keys, roboflow_keys
 from espalier.data.copies.search import Match, find_matches
-from espalier.data.dataset import CORNERS, Dataset
-from espalier.data.links import Indices, Links, pattern_keys
+from espalier.data.dataset import CORNERS, Dataset, Indices
 from espalier.data.settings import SplitSettings
+from espalier.data.splits.links import Links, pattern_keys
 from espalier.data.survey import Survey
 from espalier_edge.errors import InputError
 from espalier_edge.views import Floats

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from espalier.data.dataset import SPLITS, Dataset
-from espalier.data.source_reader import Losses
+from espalier.data.ingest.source_reader import Losses
 from espalier.models.settings import ModelSettings
 from espalier_edge.drift import largest_gap
 

@@ -1,0 +1,1 @@
+"""The great-expectations suite that split data must pass."""

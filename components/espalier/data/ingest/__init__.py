@@ -1,0 +1,1 @@
+"""From the sheets that readers give to the two tables, with every repair and drop reported."""

@@ -1,0 +1,1 @@
+"""Groups the photos that belong together, and deals the groups to train, val and test."""
