@@ -1,6 +1,6 @@
 """Espalier's winner beside YOLO11n and YOLO26n as ultralytics trains them: all from scratch, on one split.
 
-    python benchmarks/winner.py DATA WORK [--budget 60m] [--test] [--without-peers]
+    python benchmarks/winner.py DATA WORK [--budget 60m] [--test] [--peers NAME...]
 
 Each peer trains for 100 epochs or 60 minutes, whichever is longer. WORK keeps them, and a broken-off run goes on.
 Scores are on val; add --test once, at the end. One evaluator scores every exported file. Each is timed in its fastest
@@ -41,7 +41,9 @@ def main() -> None:
     parser.add_argument("work", type=lambda text: Path(text).resolve())
     parser.add_argument("--budget", default="60m")
     parser.add_argument("--test", action="store_true")
-    parser.add_argument("--without-peers", action="store_true", help="Time untrained ones, and score only ours.")
+    parser.add_argument(
+        "--peers", nargs="*", choices=PEERS, default=PEERS, help="Those to train. Any other is only timed."
+    )
     arguments = parser.parse_args()
     work, project = arguments.work, arguments.work / "project"
     os.environ["XDG_DATA_HOME"] = str(work)  # where no fetched weights are
@@ -61,7 +63,7 @@ def main() -> None:
     def bundled(name: str, side: int) -> Bundle:
         """With as little padding as ours has, and thresholds fitted as ours are."""
         shape = framing_for(ModelSettings(size=side), examples["train"])
-        if arguments.without_peers:
+        if name not in arguments.peers:
             from ultralytics.nn.tasks import DetectionModel
 
             source = work / f"{name}-untrained.pt"
@@ -76,19 +78,19 @@ def main() -> None:
         return seal(draft, folder / "sealed", examples["train"], examples["val"], classes, ThresholdSettings())
 
     bundles = {f"{name}, {PEER_SIDE} px": bundled(name, PEER_SIDE) for name in PEERS}
+    trained = {name: each for name, each in zip(PEERS, bundles.values(), strict=True) if name in arguments.peers}
+    untrained = [each for each in bundles.values() if each not in trained.values()]
     framing = winner.manifest.framing
-    if (side := max(framing.width, framing.height)) < PEER_SIDE and not arguments.without_peers:
-        better = max(
-            zip(PEERS, bundles.values(), strict=True), key=lambda pair: pair[1].manifest.metrics["val"]["map50_95"]
-        )
-        bundles[f"{better[0]}, {side} px"] = bundled(better[0], side)
+    if (side := max(framing.width, framing.height)) < PEER_SIDE and len(trained) == len(PEERS):
+        better = max(trained, key=lambda name: trained[name].manifest.metrics["val"]["map50_95"])
+        bundles[f"{better}, {side} px"] = bundled(better, side)
     bundles[f"{winner.manifest.recipe}, {winner.manifest.precision}"] = winner
 
     photos = [example.read() for example in spread(examples["val"], 20)]
     latencies = [own[0] for own in measure([working_predictors(each) for each in bundles.values()], photos)]
     print(f"\nOn {split}, all from scratch\n\n| Model | mAP50 | mAP50-95 | ms | Times ours | Where |\n|{'---|' * 6}")
     for (name, bundle), latency in zip(bundles.items(), latencies, strict=True):
-        scored = bundle is winner or not arguments.without_peers
+        scored = bundle not in untrained
         scores = " | ".join(f"{score:.3f}" for score in accuracy(bundle).values()) if scored else " | "
         ratio = latency["median_ms"] / latencies[-1]["median_ms"]
         print(f"| {name} | {scores} | {latency['median_ms']:.2f} | {ratio:.1f}x | {where_measured(latency)} |")
