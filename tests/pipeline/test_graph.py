@@ -44,9 +44,9 @@ def test_a_fingerprint_covers_a_stages_own_code_and_no_more():
     assert "espalier.training.assigner" not in ingest
 
 
-@pytest.mark.parametrize(("module", "spared"), [("commands.app", "pydantic"), ("cli", "typer")])
+@pytest.mark.parametrize(("module", "spared"), [("commands.app", []), ("cli", ["typer"])])
 def test_starting_imports_nothing_heavy(module, spared):
-    heavy = {"numpy", "torch", "dvc", spared}
+    heavy = {"numpy", "pydantic", "torch", "dvc", *spared}
     code = f"import sys, espalier_pipelines.{module}; print({heavy} & sys.modules.keys())"
     assert command(sys.executable, "-c", code).stdout == "set()\n"
 
