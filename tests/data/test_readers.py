@@ -147,6 +147,8 @@ def test_unlabelled_is_not_empty(tmp_path):
         ("data.yaml", "names: [egg"),
         ("notes.json", '{"categories": ['),
         ("classes.txt", "# Exported on Monday\negg"),
+        ("classes.txt", "Our classes:\negg"),
+        ("classes.txt", "class_name\r\negg"),
         ("classes.txt", "```\negg\n```"),
     ],
 )

@@ -1,6 +1,7 @@
 """Finds the class names of YOLO labels: in the nearest folder, at or above theirs, that has any."""
 
 import posixpath
+import re
 from collections import defaultdict
 from typing import Any
 
@@ -13,6 +14,8 @@ from espalier.data.sources.base import Source, suffix_of
 _NOTES = "notes.json"
 _NAME_LISTS = ("classes.txt", "labels.txt", "_darknet.labels")
 _HEADINGS = ("# ", "//", "```", "sep=")
+# "label" alone is left out: on packaging it is a class.
+_TITLE = re.compile(r".*:|class|classes|categor(y|ies)|labels|names?|(class|label)[ _]?(names?|list)", re.IGNORECASE)
 
 
 class Legends:
@@ -78,7 +81,8 @@ def _is_notes(legend: Legend) -> bool:
 
 def _from_list(name: str, entries: list[str]) -> Legend | None:
     lines = "\n".join(entries).strip().splitlines()
-    if heading := next((line for line in lines if line.startswith(_HEADINGS)), None):
+    title = lines[0] if any(lines[1:]) and _TITLE.fullmatch(lines[0].strip()) else None
+    if heading := title or next((line for line in lines if line.startswith(_HEADINGS)), None):
         raise LabelFileError(
             f"the line {heading!r} seems to be no class, but would take a class's number. "
             "Remove it, or list the names in a data.yaml."
