@@ -71,6 +71,18 @@ def test_drift_from_the_previous_version(tmp_path, dimmed, expected):
     assert all("in brightness" in finding.message for finding in findings[:1])
 
 
+@pytest.mark.parametrize(("relabelled", "expected"), [(False, ["info"]), (True, [])])
+def test_a_new_class_is_pointed_out_until_earlier_photos_have_it(tmp_path, relabelled, expected):
+    data = write_files(tmp_path / "data", healthy(range(10)))
+    history = History(tmp_path / "history")
+    history.record("main", empty_ledger(), examined(data).dataset)
+    write_files(data, healthy(range(10 - relabelled, 20), rows=ROW + "1 .2 .2 .2 .2"))
+    findings = examined(data, (history, PhotoStore(tmp_path / "photos")), strict=True).findings
+    about_it = [finding for finding in findings if finding.kind == "new_class"]
+    assert [finding.severity for finding in about_it] == expected
+    assert all("'no' is new, and none of the 10 earlier" in finding.message for finding in about_it)
+
+
 def test_check_answers_in_json_and_never_from_stale_labels(tmp_path):
     write_files(tmp_path, healthy(range(10)))
     first = json.loads(espalier("check", tmp_path, "--json").stdout)

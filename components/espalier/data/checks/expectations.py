@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from shutil import copytree
-from typing import Any, Literal
+from typing import Any
 
 import great_expectations as gx
 import pandas as pd
@@ -16,7 +16,7 @@ from great_expectations.data_context.types.base import (
     ProgressBarsConfig,
 )
 
-from espalier.data.findings import Finding
+from espalier.data.findings import Finding, Severity
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Rule:
     """A column whose values must lie in a range. `explain` words the fault for one row of the table."""
 
     kind: str
-    severity: Literal["error", "warning"]
+    severity: Severity
     table: str
     column: str
     title: str
@@ -71,7 +71,7 @@ def _unmet(context: Any, name: str, table: pd.DataFrame, rules: list[Rule]) -> l
             min_value=rule.least,
             max_value=rule.most,
             description=rule.title,
-            severity="critical" if rule.severity == "error" else "warning",
+            severity="critical" if rule.severity == "error" else rule.severity,
             meta={"kind": rule.kind},
         )
         for rule in rules

@@ -36,6 +36,7 @@ def measure(
         "classes": _classes(dataset, boxes, model),
         "copies": _copies(dataset),
         "drift": _drift(dataset, previous),
+        "new_classes": _only_in_new_photos(dataset, previous),
     }
 
 
@@ -82,6 +83,14 @@ def _copies(dataset: Dataset) -> pd.DataFrame:
                 agree = bool((near & (ours.class_ids[:, None] == theirs.class_ids)).any(axis=1).all())
             rows.append((files[row], files[twin], int(not agree)))
     return pd.DataFrame(rows, columns=["file", "twin", "conflict"])
+
+
+def _only_in_new_photos(dataset: Dataset, previous: Dataset | None) -> pd.DataFrame:
+    if not previous:
+        return pd.DataFrame()
+    earlier = dataset.where(dataset.images["photo"].isin(previous.images["photo"]))
+    labels = set(dataset.boxes["label"]) - {*previous.boxes["label"], *earlier.boxes["label"]}
+    return pd.DataFrame({"file": "", "label": sorted(labels), "earlier_photos": len(earlier.images)})
 
 
 def _drift(dataset: Dataset, previous: Dataset | None) -> pd.DataFrame:

@@ -25,7 +25,10 @@ def run_suite(
     model: ModelSettings,
     data_docs: Path | None = None,
 ) -> list[Finding]:
-    rules = [replace(rule, severity="error") if settings.strict else rule for rule in _rules(settings)]
+    rules = [
+        replace(rule, severity="error") if settings.strict and rule.severity == "warning" else rule
+        for rule in _rules(settings)
+    ]
     return check(measure(dataset, previous, losses, model), rules, data_docs)
 
 
@@ -92,5 +95,12 @@ def _rules(limits: CheckSettings) -> list[Rule]:
             lambda row: f"The {row.photos:,} new photos differ from the previous data version in {row.aspect} "
             f"(distance {row.distance:.2f}). Check that the camera, the light and the labelling are as intended.",
             most=limits.max_drift,
+        ),
+        # No warning, as there is nothing to mend if the earlier photos do not show it.
+        Rule(
+            "new_class", "info", "new_classes", "earlier_photos", "A new class is labelled in the earlier photos too",
+            lambda row: f"{row.label!r} is new, and none of the {row.earlier_photos:,} earlier photos has it labelled. "
+            "If any shows it, label it there or leave that photo out: it would be taught as background.",
+            most=0,
         ),
     ]  # fmt: skip
