@@ -20,7 +20,7 @@ from espalier_edge.files import read_json, write_json
 from espalier_pipelines.budget import budgeted
 from espalier_pipelines.dvc_driver import dvc
 from espalier_pipelines.execution import execute, project_folders
-from espalier_pipelines.graph import BUILD, RELEASE, STORE, SUMMARY_FILE, location
+from espalier_pipelines.graph import BUILD, RELEASE, SUMMARY_FILE, location
 from espalier_pipelines.params import read_document
 from espalier_pipelines.preflight import data_digest, preflight, warm_start_for
 from espalier_pipelines.project import Project
@@ -28,7 +28,8 @@ from espalier_pipelines.settings import PARAMS_FILE, Settings
 
 SET_ASIDE_PARAMS = Path("params.before-compare.yaml")
 
-_LAST_DATA = STORE / "last-data.json"
+# Beside the settings, for git to keep: a clone must be able to tell that its data has changed.
+_LAST_DATA = Path("last-data.json")
 
 
 def run(project: Project, changes: Mapping[str, Any], budget_seconds: float | None = None) -> dict[str, Any]:

@@ -26,7 +26,7 @@ from espalier_edge.views import Framing
 from espalier_pipelines.budget import shared_out
 from espalier_pipelines.params import load, read_document
 from espalier_pipelines.timings import Timings
-from helpers import LEAN, espalier
+from helpers import LEAN, command, espalier
 from networks import pictures, settled
 from servers import recording
 
@@ -133,6 +133,7 @@ def test_the_default_run_with_fetched_weights_then_a_week_later_with_a_new_class
     assert list(rows) == ["baseline", "finalist-1", "finalist-1+distilled", "finalist-2", "finalist-2+distilled"]
     assert read_json(winner / "baseline" / "bundle" / "bundle.json")["lineage"]["starting_weights"]
     assert "The baseline" in (project / first["report"]).read_text()
+    assert "last-data.json" in command("git", "status", "--short", cwd=project).stdout, "a clone needs it"
 
     write_scenes(data, 10, seed=4, side=192)
     done = espalier(
