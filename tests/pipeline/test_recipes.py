@@ -59,13 +59,16 @@ def test_comparing_over_seeds_gives_mean_and_spread_and_leaves_the_project_as_it
     before = [path.read_bytes() for path in kept]
     table = json.loads(espalier("compare", "--project", project, "--recipe", "gc", "--seeds", 2, "--json").stdout)
 
-    (row,), slots = table["rows"], [project / "outputs" / "slots" / slot for slot in ("gc", "gc-seed1")]
+    (row, suppressed), slots = table["rows"], [project / "outputs" / "slots" / slot for slot in ("gc", "gc-seed1")]
     manifests = [Bundle.open(slot / "scored" / "trained").manifest for slot in slots]
     first, second = (manifest.metrics["val"]["map50"] for manifest in manifests)
     assert (row["name"], row["runs"], row["map50"]) == ("gc", 2, pytest.approx((first + second) / 2))
     assert row["spread"]["map50"] == pytest.approx(abs(first - second) / 2**0.5)
     assert manifests[0].files != manifests[1].files
-    assert manifests[0].iou == 1
+    twin = Bundle.open(slots[0] / "scored" / "trained-nms").manifest
+    assert (manifests[0].iou, twin.iou, suppressed["name"]) == (1, 0.6, "gc+nms")
+    assert twin.lineage["weights"] == manifests[0].lineage["weights"]
+    assert twin.files["model.onnx"] != manifests[0].files["model.onnx"]
     assert [path.read_bytes() for path in kept] == before
 
 

@@ -3,6 +3,7 @@
 Shapes: B images, C classes, A anchors, K bins for each side of a box.
 """
 
+import copy
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -57,6 +58,12 @@ class Detector(nn.Module):
         if self.training and self._two_heads:
             outputs.append(head.forward_head([level.detach() for level in levels], **head.one2one))
         return [HeadOutput(output["boxes"], output["scores"]) for output in outputs]
+
+    def with_suppression(self) -> "Detector":
+        """A copy that ships its one-to-many head."""
+        twin = copy.deepcopy(self)
+        twin.design, twin.nms_free = self.design.model_copy(update={"nms_free": False}), False
+        return twin
 
     def fold(self) -> "Detector":
         """Merge normalisation and parallel branches into convolutions, and drop what only training uses."""

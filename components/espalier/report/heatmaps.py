@@ -31,7 +31,10 @@ class Gaze(NamedTuple):
 
 def gaze_of(folder: Path, shown: Sequence[Example], averaged: Sequence[Example]) -> Gaze:
     detector = Checkpoint.load(folder / "checkpoint").detector.eval().requires_grad_(False)
-    framing = Bundle.open(folder / "bundle").manifest.framing
+    manifest = Bundle.open(folder / "bundle").manifest
+    framing = manifest.framing
+    if not manifest.lineage["detector"]["nms_free"]:
+        detector = detector.with_suppression()
 
     def seen(example: Example) -> Pixels:
         views = framing.views(example.width, example.height)

@@ -1,5 +1,6 @@
 """Exports each of a slot's models as a bundle, once the file is shown to agree with torch."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -41,16 +42,25 @@ def run(
         if failure := failure_in(folder):
             steps[step] = {"failure": failure}
         for model, name in ((MODEL, step), (CONTROL, f"{step}-control")):
-            if not failure and (folder / model).exists():
-                entry = _export(
-                    folder / model / "checkpoint", spec, name, inputs, dataset.synthetic, runtimes, exported / name
-                )
-                steps[name] = {"after": before, "model": f"{step}/{model}", **entry}
+            if failure or not (folder / model).exists():
+                continue
+            checkpoint = folder / model / "checkpoint"
+            for own, after, trained in _each_head(Checkpoint.load(checkpoint), name, before):
+                entry = _export(trained, checkpoint, spec, own, inputs, dataset.synthetic, runtimes, exported / own)
+                steps[own] = {"after": after, "model": f"{step}/{model}", **entry}
         before = step
     write_json(exported / STEPS_FILE, steps)
 
 
+def _each_head(trained: Checkpoint, step: str, before: str | None) -> Iterator[tuple[str, str | None, Checkpoint]]:
+    """With its step's name, and the step before. An NMS-free head learns slowly, so the other is a candidate too."""
+    yield step, before, trained
+    if trained.detector.nms_free:
+        yield f"{step}-nms", step, Checkpoint(trained.detector.with_suppression(), trained.classes)
+
+
 def _export(
+    trained: Checkpoint,
     checkpoint: Path,
     spec: Spec,
     step: str,
@@ -59,7 +69,7 @@ def _export(
     runtimes: list[RuntimeName],
     bundle: Path,
 ) -> dict[str, Any]:
-    trained, training, framing = Checkpoint.load(checkpoint), read_json(checkpoint / "training.json"), spec.framing
+    training, framing = read_json(checkpoint / "training.json"), spec.framing
     detector, size = trained.detector, (framing.width, framing.height)
     model = to_onnx(detector, *size)
     files, unsupported = {ONNX_FILE: model}, dict[RuntimeName, str]()
