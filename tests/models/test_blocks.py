@@ -31,6 +31,15 @@ def test_dsm_starts_as_the_identity_and_then_follows_its_formula(x):
     torch.testing.assert_close(block(x), a2 * v + b2 * x, atol=1e-4, rtol=1e-4)
 
 
+def test_a_chain_of_selections_does_not_blow_an_outlier_up(x):
+    chain = torch.nn.Sequential(*(DualDomainSelection(32) for _ in range(5))).eval()
+    for block in chain:
+        block.detail.weight.data.fill_(0.1)
+        block.selected.weight.data.fill_(0.1)
+    x[0, :, 3, 3] = 1000
+    assert chain(x).abs().max() < 2000
+
+
 @pytest.mark.parametrize("form", ["dual", "multi"])
 def test_scale_selection_works_at_a_width_of_eight(form, x):
     assert ScaleSelectingConv(8, 16, form)(x[:, :8]).shape == (2, 16, 6, 10)
