@@ -1,7 +1,6 @@
 """`espalier run`: pin what varies, build with DVC, then release."""
 
 import importlib
-import shutil
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
@@ -16,12 +15,12 @@ from espalier.registry.index import Index
 from espalier.search.settings import BASELINE, SEARCH_SLOTS
 from espalier.stages.snapshot import sources_hashed
 from espalier_edge.errors import InputError
-from espalier_edge.files import read_json, write_json
+from espalier_edge.files import read_json, write_json, write_text
 from espalier_pipelines.budget import budgeted
 from espalier_pipelines.dvc_driver import dvc
 from espalier_pipelines.execution import execute, project_folders
 from espalier_pipelines.graph import BUILD, RELEASE, SUMMARY_FILE, location
-from espalier_pipelines.params import read_document
+from espalier_pipelines.params import as_yaml, read_document
 from espalier_pipelines.preflight import data_digest, preflight, warm_start_for
 from espalier_pipelines.project import Project
 from espalier_pipelines.settings import PARAMS_FILE, Settings
@@ -30,6 +29,7 @@ SET_ASIDE_PARAMS = Path("params.before-compare.yaml")
 
 # Beside the settings, for git to keep: a clone must be able to tell that its data has changed.
 _LAST_DATA = Path("last-data.json")
+_LOCK_FILE = Path("dvc.lock")
 
 
 def run(project: Project, changes: Mapping[str, Any], budget_seconds: float | None = None) -> dict[str, Any]:
@@ -79,10 +79,16 @@ def pinned(project: Project, changes: Mapping[str, Any], budget_seconds: float |
 
 def build(settings: Settings, *targets: str) -> None:
     """DVC keeps a failure as it keeps any result, but its cause, such as lack of memory, may have passed."""
-    made = {location(name, slot) for stage in BUILD for name in stage.outputs for slot in settings.recipes}
-    failed = [folder for folder in made if failure_in(folder)]
-    for folder in failed:
-        shutil.rmtree(folder)
+    failed = {
+        stage.name + f"@{slot}" * stage.per_slot
+        for stage in BUILD
+        for slot in settings.recipes
+        if failure_in(*(location(name, slot) for name in stage.outputs))
+    }
+    # Even with no run cache, DVC restores the outputs that its lock file lists.
+    if failed and (lock := read_document(_LOCK_FILE)):
+        lock["stages"] = {name: entry for name, entry in lock["stages"].items() if name not in failed}
+        write_text(_LOCK_FILE, as_yaml(lock))
     dvc(Path(), "repro", *["--no-run-cache"] * bool(failed), *targets)
 
 

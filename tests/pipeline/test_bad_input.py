@@ -93,6 +93,10 @@ def test_a_failed_slot_does_not_sink_the_others(project, monkeypatch):
         with pytest.raises(NoCandidateError, match="yolo26n: train failed"):
             select(Settings(recipes=["yolo26n"]))
 
-    # The cause has passed, and the next run tries the slot again.
-    log = espalier("run", "--project", project, "--recipe", "yolo26n", *LEAN, "-S", "train.steps=10").stderr
-    assert log.count("Training yolo26n") == 1
+
+def test_a_failure_whose_cause_has_passed_is_tried_again(project, tmp_path):
+    (in_the_way := tmp_path / "scratch").touch()
+    options = ("--recipe", "espalier", *LEAN, "-S", "train.steps=10", "-S", f"resume.folder={in_the_way}")
+    assert "train failed" in espalier("run", "--project", project, *options, status=1).stderr
+    in_the_way.unlink()
+    assert espalier("run", "--project", project).stderr.count("Training espalier") == 1
