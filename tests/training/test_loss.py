@@ -88,3 +88,13 @@ def test_loss_never_reads_a_value(name):
         labels = Labels(torch.empty(2, 4, 16), torch.empty(2, 16, dtype=torch.long))
         loss([head, head], labels, torch.empty(()))[0].sum().backward()
     assert head.box_logits.grad.shape == head.box_logits.shape
+
+
+@pytest.mark.parametrize(("name", "shifts"), [("gc", False), ("yolov10n", False), ("yolo26n", True)])
+def test_only_yolo26_shifts_weight_between_its_heads(name, shifts):
+    torch.manual_seed(0)
+    detector = lively_detector(name)
+    loss, heads = DetectionLoss(detector, WIDTH, HEIGHT, CPU), detector(torch.rand(2, 3, HEIGHT, WIDTH))
+    labels = random_labels((3, 5), places=8)
+    first, last = (loss(heads, labels, progress)[0] for progress in (0, 1))
+    assert torch.equal(first, last) != shifts

@@ -32,13 +32,15 @@ class DetectionLoss:
         self._anchors = detector.anchors(width, height, device)
         self._least_side = detector.strides[:2][-1]
         self._input_size = torch.tensor([width, height] * 2, device=device)[:, None]
+        # YOLOv10 weighs its heads alike. YOLO26's shift starves the backbone, which learns from the first alone.
+        self._shifts_to_second_head = detector.design.family not in ("yolov10", "gc")
         self._gains = torch.tensor(_GAINS, device=device)
 
     def __call__(self, heads: Sequence[HeadOutput], labels: Labels, progress: Tensor | float) -> tuple[Tensor, Targets]:
-        """The three `TERMS` with their gains, and the first head's targets. A second head's part grows."""
+        """The three `TERMS` with their gains, and the first head's targets."""
         terms, targets = self._of_head(heads[0], labels, one_to_one=False)
         if len(heads) > 1:
-            share = 0.8 - 0.7 * progress
+            share = 0.8 - 0.7 * progress if self._shifts_to_second_head else 0.5
             terms = share * terms + (1 - share) * self._of_head(heads[1], labels, one_to_one=True)[0]
         return terms * self._gains, targets
 
