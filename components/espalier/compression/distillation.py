@@ -48,9 +48,8 @@ class Distiller(AddedTerm):
             # The standardising that follows would cancel a bias.
             self.adapters.append(nn.Identity() if ours == theirs else nn.Conv2d(ours[0], theirs[0], 1, bias=False))
 
-        teacher = copy.deepcopy(teacher)
-        teacher.nms_free = False  # the dense heads are the ones compared
-        self._unregistered = (teacher.fold().requires_grad_(False),)
+        # The dense heads are the ones compared.
+        self._unregistered = (teacher.with_suppression().fold().requires_grad_(False),)
 
     def prepare(self, compute: Compute, width: int, height: int) -> None:
         for part in (self, *self._unregistered):
