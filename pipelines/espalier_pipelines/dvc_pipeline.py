@@ -7,6 +7,7 @@ from espalier_pipelines.graph import BUILD, OUTPUTS, SLOTS, Stage, gathers, loca
 from espalier_pipelines.params import as_yaml
 
 DVC_FILE = "dvc.yaml"
+LOCK_FILE = Path("dvc.lock")
 HEADER = "# Rendered from Espalier's stage graph, and rewritten by `espalier run`. Settings are in params.yaml.\n"
 FINGERPRINT_STAGE = "fingerprint"
 FINGERPRINTS = OUTPUTS / "code"

@@ -7,7 +7,7 @@ from espalier.fingerprint import fingerprint
 from espalier.outcome import NoCandidateError, was_skipped
 from espalier_edge.errors import BAD_INPUT_STATUS, InputError
 from espalier_edge.files import write_text
-from espalier_pipelines.dvc_pipeline import FINGERPRINT_STAGE, FINGERPRINTS
+from espalier_pipelines.dvc_pipeline import FINGERPRINT_STAGE, FINGERPRINTS, LOCK_FILE
 from espalier_pipelines.execution import execute, project_folders
 from espalier_pipelines.graph import BUILD, STAGES, Stage, location
 from espalier_pipelines.params import load, read_document
@@ -58,7 +58,7 @@ def _run(name: str, slot: str) -> None:
 def _require_carried(stage: Stage) -> None:
     """Starting the ledger again unawares would let photos that were trained on into test."""
     missing = [location(name) for name in stage.carries if not location(name).exists()]
-    if missing and stage.name in read_document(Path("dvc.lock")).get("stages", {}):
+    if missing and stage.name in read_document(LOCK_FILE).get("stages", {}):
         raise InputError(
             f"{missing[0]} is missing, though dvc.lock says that this project has one. Restore it with "
             "`dvc checkout` or `dvc pull`, or delete dvc.lock to start the data's history again."

@@ -18,6 +18,7 @@ from espalier_edge.errors import InputError
 from espalier_edge.files import read_json, write_json, write_text
 from espalier_pipelines.budget import budgeted
 from espalier_pipelines.dvc_driver import dvc
+from espalier_pipelines.dvc_pipeline import LOCK_FILE
 from espalier_pipelines.execution import execute, project_folders
 from espalier_pipelines.graph import BUILD, RELEASE, SUMMARY_FILE, location
 from espalier_pipelines.params import as_yaml, read_document
@@ -29,7 +30,6 @@ SET_ASIDE_PARAMS = Path("params.before-compare.yaml")
 
 # Beside the settings, for git to keep: a clone must be able to tell that its data has changed.
 _LAST_DATA = Path("last-data.json")
-_LOCK_FILE = Path("dvc.lock")
 
 
 def run(project: Project, changes: Mapping[str, Any], budget_seconds: float | None = None) -> dict[str, Any]:
@@ -86,9 +86,9 @@ def build(settings: Settings, *targets: str) -> None:
         if failure_in(*(location(name, slot) for name in stage.outputs))
     }
     # Even with no run cache, DVC restores the outputs that its lock file lists.
-    if failed and (lock := read_document(_LOCK_FILE)):
+    if failed and (lock := read_document(LOCK_FILE)):
         lock["stages"] = {name: entry for name, entry in lock["stages"].items() if name not in failed}
-        write_text(_LOCK_FILE, as_yaml(lock))
+        write_text(LOCK_FILE, as_yaml(lock))
     dvc(Path(), "repro", *["--no-run-cache"] * bool(failed), *targets)
 
 

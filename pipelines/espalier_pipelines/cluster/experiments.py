@@ -15,6 +15,7 @@ from espalier_fleet.storage import S3_SCHEME, open_store
 from espalier_pipelines import dvc_pipeline
 from espalier_pipelines.cluster.transport import Transport
 from espalier_pipelines.dvc_driver import dvc
+from espalier_pipelines.dvc_pipeline import LOCK_FILE
 from espalier_pipelines.dvc_stage import write_fingerprints
 from espalier_pipelines.params import as_yaml, document_of
 from espalier_pipelines.repository import GIT_IDENTITY
@@ -49,7 +50,7 @@ def push_experiment(settings: Settings, name: str, built: Mapping[str, str], tra
         write_fingerprints()
         for path, digest in built.items():
             transport.fetch(digest, Path(path))
-        dvc(Path(), "exp", "save", "--name", name, "--include-untracked", "dvc.lock")
+        dvc(Path(), "exp", "save", "--name", name, "--include-untracked", str(LOCK_FILE))
         # The files go first, so that no clone sees an experiment without them.
         dvc(Path(), "push")
         refs = _git("for-each-ref", "--format=%(refname)", f"refs/exps/*/*/{name}").split()
