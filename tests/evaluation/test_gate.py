@@ -29,7 +29,6 @@ def test_too_few_groups_leave_the_choice_to_the_user():
     verdict, reason = against_champion(trial(0, 5, sloppiness=0.5)[1], GateSettings())
     assert verdict == "undecided"
     assert "only 5 independent groups" in reason
-    assert "registry promote" in reason
 
 
 def test_resampling_agrees_with_scoring_each_resample_afresh():

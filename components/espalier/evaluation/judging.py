@@ -12,7 +12,7 @@ from espalier.evaluation.bootstrap import Bootstrap
 from espalier.evaluation.metrics import counts_in
 from espalier.evaluation.scoring import Scoring
 from espalier.evaluation.settings import GateSettings
-from espalier.evaluation.verdict import BY_HAND, Contest, Verdict, against_champion, below_class_floors, below_floor
+from espalier.evaluation.verdict import Contest, Verdict, against_champion, below_class_floors, below_floor
 from espalier_edge.agent.protocol import Comparison
 from espalier_edge.bundle import Bundle
 from espalier_edge.errors import InputError
@@ -87,19 +87,19 @@ class Gate:
                 f"It takes {latency['median_ms']:.1f} ms, over the limit of {self.limit_ms:g} ms. {_SMALLER}",
             )
         if missed := ours.metrics.get("missed_recall"):
-            return "undecided", f"No threshold reaches the recall that is asked for {', '.join(missed)}. {BY_HAND}"
+            return "undecided", f"No threshold reaches the recall that is asked for {', '.join(missed)}."
         if not champion:
             floor = f"its mAP50 on test, {scores['map50']:.3f}, reaches the floor of {self.settings.min_map50:g}"
             return "promote", f"There is no champion to beat, and {floor}."
         theirs = champion.bundle.manifest
         if dropped := [name for name in theirs.classes if name not in ours.classes and "data" in theirs.lineage]:
-            return "undecided", f"The data no longer has {', '.join(dropped)}, which the champion finds. {BY_HAND}"
+            return "undecided", f"The data no longer has {', '.join(dropped)}, which the champion finds."
         if (ours.files[ONNX_FILE], ours.classes, ours.iou) == (theirs.files[ONNX_FILE], theirs.classes, theirs.iou):
             if ours.thresholds == theirs.thresholds:
                 return "reject", "It is the same model as the champion."
-            return "undecided", f"It is the champion's network with other thresholds. {BY_HAND}"
+            return "undecided", "It is the champion's network with other thresholds."
         if not contest:
-            return "undecided", f"The champion trained on every labelled test photo, so no test is fair. {BY_HAND}"
+            return "undecided", "The champion trained on every labelled test photo, so no test is fair."
         verdict, reason = against_champion(contest, settings, self.limit_ms)
         if verdict != "promote" and not champion.trained_on:
             reason += " The imported champion's training photos are unknown, and any among these flatter it."

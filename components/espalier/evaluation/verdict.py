@@ -8,8 +8,6 @@ from espalier.evaluation.settings import GateSettings
 
 Verdict = Literal["promote", "reject", "undecided"]
 
-BY_HAND = "To use it all the same, run `espalier registry promote`."
-
 
 class Contest(NamedTuple):
     """On the same photos. The summaries are those of `Matches`."""
@@ -50,13 +48,13 @@ def against_champion(contest: Contest, settings: GateSettings, limit_ms: float |
     if contest.groups < settings.min_groups:
         return "undecided", (
             f"The test photos form only {contest.groups} independent groups, and {settings.min_groups} are needed to "
-            f"tell a better model from a lucky one ({scores}; {times}). {BY_HAND}"
+            f"tell a better model from a lucky one ({scores}; {times})."
         )
     scores += f", a difference of {gain.low:+.3f} to {gain.high:+.3f} with 95% confidence"
     faster = contest.challenger_ms <= contest.champion_ms * (1 - settings.min_speedup)
     if gain.low > 0 and (shared := contest.shared_gain) and shared.high < -settings.margin:
         return "undecided", (
-            f"It knows new classes, but its mAP50-95 on the champion's own is {-shared.value:.3f} lower. {BY_HAND}"
+            f"It knows new classes, but its mAP50-95 on the champion's own is {-shared.value:.3f} lower."
         )
     if gain.low > 0:
         return "promote", f"It is more accurate than the champion: {scores}."
@@ -67,7 +65,7 @@ def against_champion(contest: Contest, settings: GateSettings, limit_ms: float |
     if not faster and gain.high <= settings.margin:
         return "reject", f"It is neither clearly faster than the champion ({times}) nor more accurate: {scores}."
     doubt = "faster, but may be less accurate" if faster else "not clearly faster, and may or may not be more accurate"
-    return "undecided", f"It is {doubt}: {scores}; {times}. More test photos would tell. {BY_HAND}"
+    return "undecided", f"It is {doubt}: {scores}; {times}. More test photos would tell."
 
 
 def _floors(champion: Mapping[str, Any], settings: GateSettings) -> dict[str, float]:

@@ -5,7 +5,6 @@ from pathlib import Path
 from espalier.console import console
 from espalier.data.dataset import Dataset
 from espalier.evaluation.settings import GateSettings
-from espalier.evaluation.verdict import BY_HAND
 from espalier.registry.index import Decision, StaleVerdictError
 from espalier.registry.registry import Registry
 from espalier.registry.releasing import Release, entrant_in, winners_in
@@ -45,11 +44,13 @@ def run(
 
 def _as_it_stands(judged: Decision, number: int, reigns: bool) -> Decision:
     """A repeated run meets its old decision, which a person may have overruled since."""
+    if judged["verdict"] == "undecided" and not reigns:
+        advice = f"To use it all the same, run `espalier registry promote {number}`."
+        return judged | {"reason": f"{judged['reason']} {advice}"}
     if reigns == (judged["verdict"] == "promote"):
-        # The gate advises a command before the version has its number.
-        return judged | {"reason": judged["reason"].replace("registry promote`", f"registry promote {number}`")}
+        return judged
     reason = "It was promoted by hand." if reigns else "Another version was promoted over it by hand."
     return judged | {
         "verdict": "promote" if reigns else "reject",
-        "reason": f"{reason} The gate said: {judged['reason'].replace(f' {BY_HAND}', '')}",
+        "reason": f"{reason} The gate said: {judged['reason']}",
     }
