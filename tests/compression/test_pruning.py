@@ -60,6 +60,19 @@ def test_channels_that_meet_an_unknown_operation_stay():
     assert pruned.network.model[5].conv.out_channels < 128
 
 
+@pytest.mark.parametrize("name", ["adl", "mie"])
+def test_the_selection_blocks_are_narrowed_too(name):
+    whole = Detector(name, 1)
+    narrow = dict(prune(whole, Pruning(speedup=1.5, multiple=2), 64, 64).named_modules())
+    widths = [
+        (len(narrow[place].kept.weight), len(block.kept.weight))
+        for place, block in whole.named_modules()
+        if isinstance(block, DualDomainSelection)
+    ]
+    assert widths
+    assert all(after < before for after, before in widths)
+
+
 def test_apple_loses_two_thirds_of_its_flops():
     detector = Detector("apple", 1)
     assert 3 <= flops_of(detector, 320, 320) / flops_of(prune(detector, Pruning(speedup=3), 320, 320), 320, 320) < 3.6

@@ -25,7 +25,7 @@ Channels = NDArray[np.intp]
 _PROBE_SIDE = 128
 _PER_CHANNEL = {
     *("silu", "relu", "gelu", "sigmoid", "hardswish", "leaky_relu", "exp", "detach", "to", "float", "contiguous"),
-    *("avg_pool2d", "max_pool2d", "adaptive_avg_pool2d", "interpolate"),
+    *("avg_pool2d", "max_pool2d", "adaptive_avg_pool2d", "interpolate", "clamp"),
 }
 _ELEMENT_WISE = {"add", "sub", "mul", "div"}
 
