@@ -9,7 +9,7 @@ from torchvision.ops import deform_conv2d
 
 from espalier.models.families.adl import ScaleSelectingConv
 from espalier.models.families.apple import LMCA, DeformableConv, LDConv
-from espalier.models.families.mie import DetailConv
+from espalier.models.families.mie import AdditiveGatedUnit, DetailConv
 from espalier.models.families.resampling import Resample, averaging, interpolating
 from espalier.models.families.selection import DualDomainSelection
 from espalier.models.families.shrimp import EnSimAM
@@ -38,6 +38,11 @@ def test_a_chain_of_selections_does_not_blow_an_outlier_up(x):
         block.selected.weight.data.fill_(0.1)
     x[0, :, 3, 3] = 1000
     assert chain(x).abs().max() < 2000
+
+
+def test_a_chain_of_gated_units_stays_finite_on_an_outlier(x):
+    x[0, :, 3, 3] = 1000
+    assert torch.nn.Sequential(*(AdditiveGatedUnit(32) for _ in range(5))).eval()(x).abs().max() < 1e5
 
 
 @pytest.mark.parametrize("form", ["dual", "multi"])

@@ -7,6 +7,9 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
+# Most photos stay under 30, and its square fits float16.
+_BOUND = 64
+
 
 class HeadOutput(NamedTuple):
     """For B images, C classes, A anchors and K bins for each side of a box."""
@@ -38,3 +41,11 @@ class ChannelVector(nn.Module):
 
     def forward(self) -> Tensor:
         return self.weight.view(1, -1, 1, 1)
+
+
+def bounded(maps: Tensor) -> Tensor:
+    """For a block that multiplies maps by maps, and so squares an outlier.
+
+    Batch statistics hide that in training, but with frozen ones a few such blocks overflow on an ordinary photo.
+    """
+    return maps.clamp(-_BOUND, _BOUND)

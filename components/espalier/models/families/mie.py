@@ -14,7 +14,7 @@ from espalier.models.families.heads import OwnHead, class_prior, plain_output
 from espalier.models.families.resampling import LocalMean, Resample, averaging, interpolating
 from espalier.models.families.selection import DualDomainSelection
 from espalier.models.families.surgery import assemble, head_widths, replace_bottlenecks, replace_layer, stock_layout
-from espalier.models.parts import Foldable, HeadOutput
+from espalier.models.parts import Foldable, HeadOutput, bounded
 
 _TURBO_GROUPS = {1: 2, 3: 4}
 _BACKBONE_BLOCKS, _NECK_BLOCKS = (2, 4, 6, 8), (11, 14, 17, 20)
@@ -87,9 +87,9 @@ class AdditiveGatedUnit(nn.Module):
 
     def forward(self, x: Tensor) -> Tensor:
         x = x + self.local(x)
-        z = self.mixer_norm(x)
+        z = bounded(self.mixer_norm(x))
         x = x + self.project(self.context(self.query(z) + self.key(z)) * self.value(z))
-        z = self.unit_norm(x)
+        z = bounded(self.unit_norm(x))
         return x + z + self.back(self.gate(z) * self.gated(z))  # type: ignore[no-any-return]
 
 

@@ -5,11 +5,7 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 from ultralytics.nn.modules import Conv
 
-from espalier.models.parts import ChannelVector
-
-# Unbounded, each block raises an outlier to the fourth power. Batch statistics hide that in training, but with frozen
-# ones a few blocks overflow on an ordinary photo. Most photos stay under 30, and the bound's square fits float16.
-_BOUND = 64
+from espalier.models.parts import ChannelVector, bounded
 
 
 class DualDomainSelection(nn.Module):
@@ -25,7 +21,7 @@ class DualDomainSelection(nn.Module):
 
     def forward(self, x: Tensor) -> Tensor:
         where = self.where(torch.cat([x.amax(1, keepdim=True), x.mean(1, keepdim=True)], 1))
-        u = (self.wide(x) * where + self.near(x)).clamp(-_BOUND, _BOUND)
+        u = bounded(self.wide(x) * where + self.near(x))
         # selected * (detail * (u - mean) * u + plain * u), with the per-channel factors gathered first.
         slope = self.selected() * self.detail()
         offset = self.selected() * self.plain() - slope * u.mean((2, 3), keepdim=True)
