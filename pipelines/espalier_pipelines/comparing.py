@@ -33,23 +33,27 @@ def ablation_rows(settings: Settings, paper: str) -> Rows:
 def compare(
     project: Project, changes: Mapping[str, Any], rows: Rows, seeds: int, budget_seconds: float | None
 ) -> dict[str, Any]:
-    """The changes are stored, as by `espalier run`. The rows and the budget are not, and the winner is left alone."""
+    """A project that exists keeps its settings and its winner."""
     weights = project.settings(changes).weights
     slots = {f"{name}-seed{n}" if n else name: (name, n) for name in rows for n in range(seeds)}
     passing = {
         "variants": {slot: rows[name] | {"seed": rows[name]["seed"] + n} for slot, (name, n) in slots.items()},
         "recipes": list(slots),
         "int8.enabled": False,
+        "budget": {},  # its steps are for the project's own slots, and would reach only rows of the same name
         "weights": {slot: weights[name] for slot, (name, _) in slots.items() if name in weights},
     }
     with opened(project, changes, budget_seconds):
+        project.prepare({})
         shutil.copy(PARAMS_FILE, SET_ASIDE_PARAMS)
         try:
+            project.prepare(changes)
             build(pinned(project, passing, budget_seconds), "measure")
         finally:
             SET_ASIDE_PARAMS.replace(PARAMS_FILE)
         leaderboard = leaderboard_of({slot: location("scored", slot) for slot in slots}, location("latency"))
     return {
         "rows": averaged(leaderboard, {slot: name for slot, (name, _) in slots.items()}),
+        "pretrained": [name for name in rows if name in weights],
         "failures": {name: row["failure"] for name, row in leaderboard.items() if "failure" in row},
     }

@@ -36,7 +36,7 @@ def run(project: Project, changes: Mapping[str, Any], budget_seconds: float | No
     """Run both halves of the graph, and return the summary."""
     earlier = _sources_so_far(project)
     with opened(project, changes, budget_seconds):
-        settings = project.settings()
+        settings = project.prepare(changes)
         if dropped := [source for source in earlier if source not in settings.data.sources]:
             console.print(
                 f"The data no longer includes {', '.join(dropped)}. To add a batch, name the earlier ones too."
@@ -54,7 +54,7 @@ def run(project: Project, changes: Mapping[str, Any], budget_seconds: float | No
 
 @contextmanager
 def opened(project: Project, changes: Mapping[str, Any], budget_seconds: float | None) -> Iterator[None]:
-    """Work in the project, made if need be, with these changes stored."""
+    """Work in the project, made with these changes if need be."""
     if budget_seconds and (changes.get("train.steps") or changes.get("train.epochs")):
         raise InputError("--budget sets the steps itself. Give either it, or train.steps or train.epochs.")
     for source in project.settings(changes).data.sources:
@@ -67,7 +67,6 @@ def opened(project: Project, changes: Mapping[str, Any], budget_seconds: float |
                 f"A comparison in {project.folder} was cut off, and {PARAMS_FILE} still holds its rows. Rename "
                 f"{SET_ASIDE_PARAMS}, which has your own settings, to {PARAMS_FILE}."
             )
-        project.prepare(changes)
         yield
 
 

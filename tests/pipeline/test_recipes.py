@@ -4,6 +4,7 @@ import json
 import shutil
 
 import pytest
+import torch
 
 from espalier.ablations import ABLATIONS
 from espalier.data.dataset import Dataset
@@ -55,9 +56,10 @@ def test_every_step_is_a_stage_and_a_candidate(project):
 
 def test_comparing_over_seeds_gives_mean_and_spread_and_leaves_the_project_as_it_was(project):
     kept = [project / "params.yaml", project / "outputs" / "winner" / "bundle" / "bundle.json"]
-    espalier("init", project, *TINY)
+    espalier("init", project, "-S", "budget={seconds: 600, steps: {gc: 3}}")
     before = [path.read_bytes() for path in kept]
-    table = json.loads(espalier("compare", "--project", project, "--recipe", "gc", "--seeds", 2, "--json").stdout)
+    arguments = ("--project", project, "--recipe", "gc", "--seeds", 2, *TINY, "--json")
+    table = json.loads(espalier("compare", *arguments).stdout)
 
     (row, suppressed), slots = table["rows"], [project / "outputs" / "slots" / slot for slot in ("gc", "gc-seed1")]
     manifests = [Bundle.open(slot / "scored" / "trained").manifest for slot in slots]
@@ -70,6 +72,12 @@ def test_comparing_over_seeds_gives_mean_and_spread_and_leaves_the_project_as_it
     assert twin.lineage["weights"] == manifests[0].lineage["weights"]
     assert twin.files["model.onnx"] != manifests[0].files["model.onnx"]
     assert [path.read_bytes() for path in kept] == before
+
+
+def test_a_comparison_says_which_rows_had_pretrained_weights(project, tmp_path):
+    torch.save({"model": Detector("yolov8n", 2).network}, tmp_path / "mine.pt")
+    arguments = ("--project", project, "--recipe", "yolov8n", *TINY, "-S", f"weights.yolov8n={tmp_path / 'mine.pt'}")
+    assert "From pretrained weights, not from scratch: yolov8n." in espalier("compare", *arguments).stdout
 
 
 @pytest.mark.parametrize("paper", ABLATIONS)

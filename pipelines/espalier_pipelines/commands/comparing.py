@@ -85,6 +85,8 @@ def _print(table: dict[str, Any], as_json: bool) -> None:
         keys = [key for key in _COLUMNS if any(key in row for row in rows)]
         header = ["on val", *(_COLUMNS[key][0] for key in keys)]
         print_table(header, ([row["name"], *(_cell(row, key) for key in keys)] for row in rows))
+        if table["pretrained"]:
+            print(f"From pretrained weights, not from scratch: {', '.join(table['pretrained'])}.")
         for name, failure in table["failures"].items():
             print(f"{name}: {failure}")
     if not rows:
