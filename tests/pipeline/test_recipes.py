@@ -1,7 +1,9 @@
 """Distillation and pruning as stages of a project, and what is refused before any training."""
 
+import itertools
 import json
 import shutil
+from pathlib import Path
 
 import pytest
 import torch
@@ -12,7 +14,10 @@ from espalier.models.checkpoint import Checkpoint
 from espalier.models.designs import Adl, Plugin
 from espalier.models.detector import Detector
 from espalier.stages import plan, snapshot
+from espalier.stages.course import Course
+from espalier.stages.fitting import Job, Pupil
 from espalier.training.settings import TrainSettings
+from espalier.training.validation import Validator
 from espalier_edge.bundle import Bundle
 from espalier_edge.errors import InputError
 from espalier_edge.files import read_json, write_json
@@ -78,6 +83,23 @@ def test_a_comparison_says_which_rows_had_pretrained_weights(project, tmp_path):
     torch.save({"model": Detector("yolov8n", 2).network}, tmp_path / "mine.pt")
     arguments = ("--project", project, "--recipe", "yolov8n", *TINY, "-S", f"weights.yolov8n={tmp_path / 'mine.pt'}")
     assert "From pretrained weights, not from scratch: yolov8n." in espalier("compare", *arguments).stdout
+
+
+def test_trained_weights_train_on_through_falling_scores(project, monkeypatch):
+    falling = itertools.count(1, -0.01)
+    monkeypatch.setattr(Validator, "score", lambda *_: {"map50": 0, "map50_95": next(falling)})
+    monkeypatch.chdir(project)
+    Job(
+        course=Course.load(location("train_course", "espalier")),
+        pupils={"model": Pupil(start=location("trained", "espalier") / "model")},
+        output=Path("more"),
+        train=TrainSettings(steps=40, patience=1),
+        augment=Settings().augment,
+        resume=Settings().resume,
+        **{name: location(name) for name in ("photos", "train_set", "extra_set", "val_set")},
+    ).run()
+    record = read_json(Path("more/model/checkpoint/training.json"))
+    assert record["best_step"] < 20 < record["steps"] == 40
 
 
 @pytest.mark.parametrize("paper", ABLATIONS)

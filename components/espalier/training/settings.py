@@ -49,7 +49,7 @@ class TrainSettings(Regimen):
     steps: PositiveInt | None = None
     """Steps of each recipe's first training, and of its teachers'. With named recipes, `--budget` sets it."""
     patience: PositiveInt = 10
-    """Stop after this many validations without a better score. A run validates about 20 times."""
+    """Stop a training from scratch after this many validations without a better score, of about 20 in all."""
     seed: Seed = 0
     """Seeds the starting weights, the order of photos and their augmentation."""
     device: str = Field(default="auto", pattern=r"^(auto|cpu|cuda(:\d+)?)$")
