@@ -1,29 +1,19 @@
 from types import SimpleNamespace
 
-import numpy as np
 import pytest
 import torch
 from torch import nn
 
 from espalier.compression.groups import ChannelGroups
 from espalier.compression.pruning import UnreachableTargetError, cut, kept_channels, prune
-from espalier.compression.refitting import refit
 from espalier.compression.settings import Pruning, Sparsity
 from espalier.compression.sparsity import GroupLasso
-from espalier.data.dataset import Dataset
-from espalier.data.photo_store import PhotoStore
-from espalier.models.checkpoint import Checkpoint, widths_of
+from espalier.models.checkpoint import widths_of
 from espalier.models.counting import flops_of
-from espalier.models.detector import Detector, as_input
+from espalier.models.detector import Detector
 from espalier.models.families.selection import DualDomainSelection
 from espalier.models.families.surgery import append_to_layer
-from espalier.stages.course import Course
-from espalier.training.device import Compute
-from espalier.training.images import decode_images
-from espalier.training.settings import TrainSettings
-from espalier.training.validation import Validator
-from espalier_pipelines.graph import location
-from networks import pictures, settled
+from networks import settled
 
 
 def silence(detector, groups, removed):
@@ -40,11 +30,6 @@ def silence(detector, groups, removed):
             layer.where.bn.bias.data.fill_(1)
 
 
-def gap(detector, other, images):
-    with torch.no_grad():
-        return (detector(images)[0].box_logits - other(images)[0].box_logits).abs().mean()
-
-
 @pytest.mark.parametrize("name", ["adl", "shrimp", "apple", "gc", "mie", "yolov8n", "yolo11n", "yolo26n"])
 def test_cutting_channels_that_nothing_reads_changes_nothing(name):
     torch.manual_seed(0)
@@ -55,42 +40,6 @@ def test_cutting_channels_that_nothing_reads_changes_nothing(name):
     narrow = cut(detector, groups, kept)
     assert flops_of(narrow, 128, 64) < 0.6 * flops_of(detector, 128, 64)
     torch.testing.assert_close(narrow.train()(images), detector.train()(images), atol=2e-3, rtol=1e-3)
-
-
-def test_a_channel_that_repeats_another_is_cut_without_loss_once_refitted():
-    torch.manual_seed(0)
-    detector, images = Detector("yolov8n", 1), pictures(8)
-    stem = settled(detector).network.model[0]
-    for value in stem.state_dict().values():
-        if value.ndim:
-            value[8:] = value[:8]
-    groups = ChannelGroups(detector)
-    kept = np.ones(groups.count, bool)
-    kept[groups.ports["network.model.0.conv", "out"][8:]] = False
-    narrow = cut(detector, groups, kept)
-    before = gap(narrow, detector, images)
-    refit(narrow, detector, {"network.model.1.conv": torch.ones(32, dtype=torch.bool)}, images)
-    assert gap(narrow, detector, images) < before / 5
-
-
-@pytest.mark.parametrize("name", ["apple", "gc", "mie"])
-def test_refitting_brings_every_head_nearer_to_the_whole_networks(name):
-    torch.manual_seed(0)
-    whole, images = settled(Detector(name, 3)), pictures(8)
-    plain, refitted = (prune(whole, Pruning(speedup=1.5), 128, 64, each) for each in (None, images))
-    for ships in (lambda detector: detector, Detector.with_suppression):
-        assert gap(ships(refitted), ships(whole), images) < 0.8 * gap(ships(plain), ships(whole), images)
-
-
-def test_refitting_saves_a_trained_models_accuracy_on_other_photos(trained, monkeypatch):
-    monkeypatch.chdir(trained[0])
-    whole = Checkpoint.load(location("trained", "espalier") / "model" / "checkpoint")
-    spec, read = Course.load(location("train_course", "espalier")).spec, PhotoStore(location("photos")).read
-    training, validation = (Dataset.load(location(name)).examples(read) for name in ("train_set", "val_set"))
-    images = as_input(torch.from_numpy(next(decode_images(training, spec.framing).in_chunks(64))))
-    validator, compute = Validator(validation, whole.classes, spec), Compute.chosen_by(TrainSettings(device="cpu"))
-    plain, refitted = (prune(whole.detector, Pruning(speedup=2), 128, 128, each) for each in (None, images))
-    assert validator.score(refitted, compute, 16)["map50"] > validator.score(plain, compute, 16)["map50"] + 0.1
 
 
 def test_the_smallest_scales_go_and_widths_stay_multiples():

@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from espalier.compression.groups import ChannelGroups
-from espalier.compression.refitting import refit
 from espalier.compression.settings import Pruning
 from espalier.compression.tracing import is_depthwise
 from espalier.models.checkpoint import set_widths, widths_of
@@ -25,8 +24,8 @@ class UnreachableTargetError(ValueError):
     """Even the narrowest network misses the target."""
 
 
-def prune(detector: Detector, settings: Pruning, width: int, height: int, images: Tensor | None = None) -> Detector:
-    """The widest copy that meets the target at this input size, refitted on any images."""
+def prune(detector: Detector, settings: Pruning, width: int, height: int) -> Detector:
+    """The widest copy that meets the target at this input size."""
     groups = ChannelGroups(detector)
     cost_of: Callable[[Detector, int, int], float] = _milliseconds if settings.latency_ms else flops_of
     whole = cost_of(detector, width, height)
@@ -46,12 +45,7 @@ def prune(detector: Detector, settings: Pruning, width: int, height: int, images
             if settings.latency_ms
             else f"the narrowest network has {whole / least:.2f} times fewer FLOPs; lower prune.speedup below that"
         )
-    kept = choices[widest]
-    narrow = cut(detector, groups, kept)
-    if images is not None:
-        mixing = [name for name, port in groups.ports if port == "in"]
-        refit(narrow, detector, {name: torch.from_numpy(kept[groups.ports[name, "out"]]) for name in mixing}, images)
-    return narrow
+    return cut(detector, groups, choices[widest])
 
 
 def kept_channels(groups: ChannelGroups, share: float, multiple: int) -> NDArray[np.bool_]:
