@@ -7,7 +7,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-# Most photos stay under 30, and its square fits float16.
+# DSM's maps stay under 30 on most photos, and this bound's square fits float16.
 _BOUND = 64
 
 
