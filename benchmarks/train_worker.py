@@ -73,7 +73,7 @@ def ours() -> dict[str, float]:
     from espalier.training.validation import Validator
 
     parts, classes, spec = load()
-    length = {"epochs": JOB["epochs"], "patience": 1000} if "epochs" in JOB else {"steps": 10**7}
+    length = {"epochs": JOB["epochs"], "patience": None} if "epochs" in JOB else {"steps": 10**7}
     settings = TrainSettings(batch=JOB["batch"], device=JOB["device"], **length, **JOB["mode"])
     torch.manual_seed(0)
     detectors = [Detector("yolo11n", len(classes)) for _ in range(JOB.get("candidates", 1))]

@@ -72,9 +72,9 @@ class Job(BaseModel):
         validator = Validator(validation.examples(store.read), validation.classes, course.spec, scratch)
 
         mosaic = {} if course.mosaic_until is None else {"mosaic_until": course.mosaic_until}
-        own = {"seed": self.train.seed + course.seed, **mosaic}
+        own: dict[str, float | None] = {"seed": self.train.seed + course.seed, **mosaic}
         if any(pupil.start for pupil in self.pupils.values()):
-            own["patience"] = sys.maxsize  # trained weights score worse until the rate has fallen again
+            own["patience"] = None  # trained weights score worse until the rate has fallen again
         budgeted = {} if self.train.steps or self.train.epochs else {"steps": course.steps}
         settings = self.train.model_copy(update=budgeted).following(course.schedule).model_copy(update=own)
         torch.manual_seed(settings.seed)

@@ -118,8 +118,8 @@ class _Run:
         return self._progress.validations[-1][0] if self._progress.validations else 0
 
     def _improving(self) -> bool:
-        latest_best = max(map(self._kept, range(len(self._best))))
-        return len(self._progress.validations) - 1 - latest_best < self._trainer.settings.patience
+        latest_best, patience = max(map(self._kept, range(len(self._best)))), self._trainer.settings.patience
+        return patience is None or len(self._progress.validations) - 1 - latest_best < patience
 
     def _validate(self, loss_totals: list[list[float]], images_per_second: float) -> None:
         trainer, progress = self._trainer, self._progress

@@ -48,8 +48,8 @@ class Regimen(Section):
 class TrainSettings(Regimen):
     steps: PositiveInt | None = None
     """Steps of each recipe's first training, and of its teachers'. With named recipes, `--budget` sets it."""
-    patience: PositiveInt = 10
-    """Stop a training from scratch after this many validations without a better score, of about 20 in all."""
+    patience: PositiveInt | None = 10
+    """Stop a training from scratch after this many of its 20 or so validations bring no better score. Null: never."""
     seed: Seed = 0
     """Seeds the starting weights, the order of photos and their augmentation."""
     device: str = Field(default="auto", pattern=r"^(auto|cpu|cuda(:\d+)?)$")
