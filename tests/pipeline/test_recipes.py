@@ -61,9 +61,10 @@ def test_every_step_is_a_stage_and_a_candidate(project):
 
 def test_comparing_over_seeds_gives_mean_and_spread_and_leaves_the_project_as_it_was(project):
     kept = [project / "params.yaml", project / "outputs" / "winner" / "bundle" / "bundle.json"]
-    espalier("init", project, "-S", "budget={seconds: 600, steps: {gc: 3}}")
+    espalier("init", project, "-S", "budget={seconds: 600, steps: {gc: 1}}")
     before = [path.read_bytes() for path in kept]
-    arguments = ("--project", project, "--recipe", "gc", "--seeds", 2, *TINY, "--json")
+    tiny = (*LEAN, "-S", "model.size=64", "-S", "train.steps=null", "-S", "variants.gc.schedule={epochs: 2, batch: 16}")
+    arguments = ("--project", project, "--recipe", "gc", "--seeds", 2, *tiny, "--json")
     table = json.loads(espalier("compare", *arguments).stdout)
 
     (row, suppressed), slots = table["rows"], [project / "outputs" / "slots" / slot for slot in ("gc", "gc-seed1")]
@@ -72,6 +73,8 @@ def test_comparing_over_seeds_gives_mean_and_spread_and_leaves_the_project_as_it
     assert (row["name"], row["runs"], row["map50"]) == ("gc", 2, pytest.approx((first + second) / 2))
     assert row["spread"]["map50"] == pytest.approx(abs(first - second) / 2**0.5)
     assert manifests[0].files != manifests[1].files
+    first_steps, second_steps = (manifest.lineage["training"]["steps"] for manifest in manifests)
+    assert first_steps == second_steps > 1
     twin = Bundle.open(slots[0] / "scored" / "trained-nms").manifest
     assert (manifests[0].iou, twin.iou, suppressed["name"]) == (1, 0.6, "gc+nms")
     assert twin.lineage["weights"] == manifests[0].lineage["weights"]
