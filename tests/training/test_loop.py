@@ -28,7 +28,7 @@ FRAMING = Framing(width=128, height=128)
 SPEC = Spec(recipe="yolo11n", framing=FRAMING, iou=0.6, max_detections=100)
 NEEDS_A_CARD = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
 DEVICES = pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=NEEDS_A_CARD)])
-STOCK = pytest.mark.parametrize("name", ["yolo11n", "yolo26n"])
+DETECTORS = pytest.mark.parametrize("name", ["yolo11n", "yolo26n", "espalier"])
 
 
 class ScriptedValidator(Validator):
@@ -67,7 +67,7 @@ def after_all_steps(training):
     return [weights(learner.average) for learner in training.learners]
 
 
-@STOCK
+@DETECTORS
 @DEVICES
 def test_a_detector_learns_to_find_its_training_objects(examples, name, device):
     figures, training = {}, trainer(examples, name, device=device, steps=250)
@@ -101,8 +101,8 @@ def unbroken(examples):
     return finish(examples, None)
 
 
-def finish(examples, snapshots, stepped=lambda _done: None):
-    training, curve = trainer(examples, steps=12), {}
+def finish(examples, snapshots, stepped=lambda _done: None, name="yolo11n"):
+    training, curve = trainer(examples, name, steps=12), {}
     (fitted,) = fit(
         training, Validator(examples[:2], list("abc"), SPEC), Observer(stepped, curve.__setitem__), snapshots
     )
@@ -121,6 +121,12 @@ def test_sigterm_saves_and_the_resumed_run_is_the_unbroken_one(examples, unbroke
     steps = []
     assert finish(examples, Snapshots(tmp_path, 3600), steps.append) == unbroken
     assert steps == list(range(step + 1, 13))
+
+
+def test_muon_resumes_with_its_momentum(examples, tmp_path):
+    with pytest.raises(KeyboardInterrupt):
+        finish(examples, Snapshots(tmp_path, 3600), terminate_at(7), "espalier")
+    assert finish(examples, Snapshots(tmp_path, 3600), name="espalier") == finish(examples, None, name="espalier")
 
 
 def test_a_torn_snapshot_loses_only_its_interval(examples, unbroken, tmp_path):
@@ -168,7 +174,7 @@ class Recording(TorchDispatchMode):
         return operation(*arguments, **(options or {}))
 
 
-@STOCK
+@DETECTORS
 def test_a_step_is_the_same_program_every_time(examples, name):
     """What a CUDA graph needs, shown without a card: no value is read back, and no constant changes."""
     training = trainer(examples, name, steps=100)
@@ -185,7 +191,7 @@ def test_a_step_is_the_same_program_every_time(examples, name):
 
 
 @NEEDS_A_CARD
-@pytest.mark.parametrize("names", [("yolo11n",), ("yolo11n", "yolo26n")])
+@pytest.mark.parametrize("names", [("yolo11n",), ("yolo11n", "yolo26n"), ("espalier",)])
 @pytest.mark.parametrize("resident_share", [0.3, 0])
 def test_captured_equals_uncaptured(examples, names, resident_share, monkeypatch):
     monkeypatch.setattr(feed, "_RESIDENT_SHARE_OF_CARD", resident_share)

@@ -98,3 +98,11 @@ def test_only_yolo26_shifts_weight_between_its_heads(name, shifts):
     labels = random_labels((3, 5), places=8)
     first, last = (loss(heads, labels, progress)[0] for progress in (0, 1))
     assert torch.equal(first, last) != shifts
+
+
+@pytest.mark.parametrize(("classes", "gain"), [(1, 0.5), (4, 1), (9, 1.5), (80, 1.5)])
+def test_our_class_term_grows_with_the_classes(classes, gain):
+    detector = Detector("espalier", classes)
+    (head,) = detector(torch.rand(2, 3, HEIGHT, WIDTH))
+    terms, _ = DetectionLoss(detector, WIDTH, HEIGHT, CPU)([head], random_labels((0, 0), places=8), 0)
+    torch.testing.assert_close(terms[1], gain * torch.nn.functional.softplus(head.class_logits).sum())

@@ -14,6 +14,7 @@ from espalier.training.added_term import AddedTerm, Seen
 from espalier.training.assigner import Labels
 from espalier.training.device import Compute
 from espalier.training.loss import TERMS, DetectionLoss, Targets
+from espalier.training.optimisers import optimiser_for
 from espalier.training.settings import TrainSettings
 
 LEARNED_TERMS = (*TERMS, "added")
@@ -56,7 +57,7 @@ class Learner:
         named = [*detector.named_parameters(), *self._aids.named_parameters()]
         self._parameters = {name: value for name, value in named if value.requires_grad}
         self._rate = torch.zeros((), device=device)
-        self._optimiser = _optimiser(list(self._parameters.values()), self._rate, settings)
+        self._optimiser = optimiser_for(detector, list(self._parameters.values()), self._rate, settings)
 
     def prepare_for(self, step: int) -> None:
         for layer in self.detector.modules():
@@ -127,20 +128,6 @@ def _shared(part: nn.Module, compute: Compute) -> Callable[..., Any]:
     if compute.processes > 1 and list(part.parameters()):
         return DistributedDataParallel(part, gradient_as_bucket_view=True)
     return part
-
-
-def _optimiser(parameters: list[nn.Parameter], rate: Tensor, settings: TrainSettings) -> torch.optim.Optimizer:
-    _, momentum, weight_decay = settings.rates
-    groups = [
-        {"params": [each for each in parameters if each.ndim > 1], "weight_decay": weight_decay},
-        {"params": [each for each in parameters if each.ndim <= 1], "weight_decay": 0.0},
-    ]
-    if settings.optimiser == "sgd":
-        optimiser = torch.optim.SGD(groups, rate, momentum, nesterov=True, fused=True)
-        # Torch's own buffers start as unwritten memory, and stay so if float16 overflows in the first step.
-        optimiser.state.update({each: {"momentum_buffer": torch.zeros_like(each)} for each in parameters})
-        return optimiser
-    return torch.optim.AdamW(groups, rate, (momentum, 0.999), fused=True, capturable=rate.is_cuda)
 
 
 def under(state: dict[str, Tensor], folder: str) -> dict[str, Tensor]:

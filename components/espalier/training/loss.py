@@ -16,7 +16,8 @@ from espalier.training.assigner import Labels, assign
 from espalier.training.box_loss import BoxLoss
 
 TERMS = ("box", "class", "sides")
-_GAINS = (7.5, 0.5, 1.5)
+_BOX_GAIN, _CLASS_GAIN, _SIDES_GAIN = 7.5, 0.5, 1.5
+_MOST_CLASS_EMPHASIS = 3
 _CANDIDATES, _ONE_TO_ONE_CANDIDATES = 10, 7
 
 
@@ -34,7 +35,9 @@ class DetectionLoss:
         self._input_size = torch.tensor([width, height] * 2, device=device)[:, None]
         # YOLOv10 weighs its heads alike. YOLO26's shift starves the backbone, which learns from the first alone.
         self._shifts_to_second_head = detector.design.family not in ("yolov10", "gc")
-        self._gains = torch.tensor(_GAINS, device=device)
+        # Ours is small enough that telling many classes apart competes with placing the boxes.
+        emphasis = min(detector.classes**0.5, _MOST_CLASS_EMPHASIS) if detector.design.family == "espalier" else 1
+        self._gains = torch.tensor([_BOX_GAIN, emphasis * _CLASS_GAIN, _SIDES_GAIN], device=device)
 
     def __call__(self, heads: Sequence[HeadOutput], labels: Labels, progress: Tensor | float) -> tuple[Tensor, Targets]:
         """The three `TERMS` with their gains, and the first head's targets."""

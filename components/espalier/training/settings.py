@@ -17,8 +17,8 @@ class Rates(NamedTuple):
     weight_decay: float
 
 
-_USUAL_RATES = {"adamw": Rates(0.002, 0.9, 0.025), "sgd": Rates(0.01, 0.937, 0.0005)}
-_OUR_RATE, _OUR_CPU_BATCH = 0.005, 8
+_USUAL_RATES = {"adamw": Rates(0.002, 0.9, 0.025), "muon": Rates(0.005, 0.9, 0.25), "sgd": Rates(0.01, 0.937, 0.0005)}
+_OUR_CPU_BATCH = 8
 _SHORT_RUN_ZOOM, _USUAL_ZOOM = 0.2, 0.5
 _SHORT_RUN_EPOCHS, _LONG_RUN_EPOCHS = 60, 400
 
@@ -33,14 +33,14 @@ class Regimen(Section):
     """Passes over the photos, instead of `steps`. With neither: the paper's, or 100 and at least 1,500 steps."""
     batch: Annotated[int, Field(ge=2, le=1024)] | None = None
     """Images in a step. If unset: 16, or 8 for ours on a CPU; on a card, what data and memory allow, up to 64."""
-    optimiser: Literal["adamw", "sgd"] | None = None
-    """`adamw`, as if unset, or `sgd` with Nesterov momentum."""
+    optimiser: Literal["adamw", "muon", "sgd"] | None = None
+    """`adamw`, `muon`, or `sgd` with Nesterov momentum. If unset: `muon` for ours, else `adamw`."""
     learning_rate: Annotated[float, Field(gt=0, le=1)] | None = None
-    """The peak rate, which warms up and then falls linearly to a 100th. If unset: 0.002; ours 0.005; SGD 0.01."""
+    """The peak rate, which warms up and then falls linearly to a 100th. If unset: 0.002; Muon 0.005; SGD 0.01."""
     momentum: Annotated[float, Field(gt=0, lt=1)] | None = None
-    """If unset: 0.9, or 0.937 for SGD."""
+    """If unset: 0.9, or 0.937 for SGD. Muon keeps 0.95 for its kernels."""
     weight_decay: Share | None = None
-    """On convolution weights alone. If unset: 0.025, or 0.0005 for SGD."""
+    """On convolution weights alone. If unset: 0.025; Muon 0.25; SGD 0.0005."""
     mosaic_until: Share | None = None
     """The share of a run after which there is no mosaic. If unset: 0.9."""
 
@@ -81,8 +81,8 @@ class TrainSettings(Regimen):
         return self.model_copy(update=published.model_dump() | own)
 
     def suited_to(self, family: str, on_card: bool) -> Self:
-        """Our own small, plain networks learn best at a higher rate, and for a CPU's time in smaller batches."""
-        own: dict[str, float] = {} if self.learning_rate or self.optimiser == "sgd" else {"learning_rate": _OUR_RATE}
+        """Our own small, plain networks learn best with Muon, and for a CPU's time in smaller batches."""
+        own: dict[str, object] = {"optimiser": self.optimiser or "muon"}
         own |= {} if self.batch or on_card or self.processes > 1 else {"batch": _OUR_CPU_BATCH}
         return self.model_copy(update=own) if family == "espalier" else self
 
