@@ -12,11 +12,11 @@ from unittest.mock import patch
 
 from espalier.console import console
 from espalier.data.synthetic import make_scene, write_scenes
+from espalier.drawing import draw
 from espalier.registry.fleet_link import roll_out
 from espalier.registry.registry import Registry
 from espalier.registry.settings import FleetSettings
 from espalier_edge.bundle import Bundle
-from espalier_edge.drawing import draw
 from espalier_edge.errors import InputError
 from espalier_edge.files import write_secret
 from espalier_edge.photos import decode, encode

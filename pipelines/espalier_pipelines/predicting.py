@@ -7,9 +7,9 @@ from pathlib import Path
 
 from espalier.data.sources.base import suffix_of
 from espalier.data.sources.folder import Folder
+from espalier.drawing import draw
 from espalier.parallel import thread_map
 from espalier_edge.bundle import Bundle
-from espalier_edge.drawing import draw
 from espalier_edge.errors import InputError
 from espalier_edge.latency import fastest_predictor
 from espalier_edge.photos import PHOTO_SUFFIXES, PhotoError, decode

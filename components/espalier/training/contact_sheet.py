@@ -4,10 +4,10 @@ import numpy as np
 import torch
 from PIL import Image
 
+from espalier.drawing import draw_labels
 from espalier.training.batches import BatchPlanner, render
 from espalier.training.images import Images
 from espalier.training.settings import AugmentSettings
-from espalier_edge.drawing import draw_labels
 
 SHOWN = 16
 _COLUMNS = 4

@@ -2,6 +2,7 @@
 
 import colorsys
 from collections.abc import Iterable, Sequence
+from importlib.metadata import distribution
 
 from PIL import Image, ImageDraw, ImageFont
 
@@ -9,6 +10,8 @@ from espalier_edge.bundle import Detection
 from espalier_edge.photos import Photo, Pixels
 
 _GOLDEN_RATIO = 0.618
+# Pillow's own font has no accented letters. Importing matplotlib, to ask it, would slow every prediction.
+_FONT = str(distribution("matplotlib").locate_file("matplotlib/mpl-data/fonts/ttf/DejaVuSans.ttf"))
 
 
 def class_colour(class_id: int) -> tuple[int, int, int]:
@@ -32,7 +35,7 @@ def draw_labels(pixels: Pixels, labels: Iterable[tuple[int, str, Sequence[float]
     image = Image.fromarray(pixels)
     pen = ImageDraw.Draw(image)
     line = max(1, round(max(image.size) / 400))
-    font = ImageFont.load_default(6 + 3 * line)
+    font = ImageFont.truetype(_FONT, 6 + 3 * line)
     for class_id, caption, (x1, y1, x2, y2) in labels:
         pen.rectangle((x1, y1, x2, y2), outline=class_colour(class_id), width=line)
         corner = (x1, max(0, y1 - 7 - 3 * line))
