@@ -135,7 +135,7 @@ class Timings:
         if shutil.which("nvidia-smi"):
             query = ["nvidia-smi", "--query-gpu=name", "--format=csv,noheader"]
             hardware += subprocess.run(query, capture_output=True, text=True, check=False).stdout.splitlines()
-        return [*hardware, train.processes, train.capture, train.batch, *self._settings.data.sources]
+        return [*hardware, train.processes, train.capture, train.batch, train.optimiser, *self._settings.data.sources]
 
     def _remembered(self, kind: str, key: object, measure: Callable[[], float]) -> float:
         known = self._stored[kind]

@@ -55,18 +55,20 @@ def test_muon_moves_hidden_kernels_as_torchs_moves_a_matrix_and_the_rest_as_adam
     assert differing == ["1.weight"]
 
 
-def test_an_overflow_in_float16_does_not_spoil_muon():
+def test_muon_skips_a_step_that_overflowed():
     layers, scaler = network(), torch.amp.GradScaler("cpu")
-    muon = optimiser(layers, "muon")
-    for factor in (torch.inf, 1):
+    muon, kernels = optimiser(layers, "muon"), []
+    for factor in (1, torch.inf, 1):
         muon.zero_grad()
         scaler.scale(factor * layers(torch.rand(2, 3, 8, 8)).square().mean()).backward()
         scaler.unscale_(muon)
         nn.utils.clip_grad_norm_(layers.parameters(), 10)
         scaler.step(muon)
         scaler.update()
+        kernels.append(layers[1].weight.clone())
     assert all(parameter.isfinite().all() for parameter in layers.parameters())
-    assert (layers[1].weight - network()[1].weight).abs().mean() > RATE / 5
+    assert torch.equal(kernels[0], kernels[1])
+    assert (kernels[2] - kernels[1]).abs().mean() > RATE / 5
 
 
 @pytest.mark.parametrize(

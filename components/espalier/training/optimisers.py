@@ -51,14 +51,15 @@ class Muon(torch.optim.AdamW):
 
     @torch.no_grad()
     def step(self, closure: Callable[[], float] | None = None) -> Any:
-        rate, weight_decay = self.param_groups[0]["lr"], self.param_groups[0]["weight_decay"]
+        # A GradScaler sets this after an overflow in float16, and the step must then change nothing.
+        taken = 1 - getattr(self, "found_inf", 0)
+        rate, weight_decay = taken * self.param_groups[0]["lr"], self.param_groups[0]["weight_decay"]
         shrinking, reach = 1 - rate * weight_decay, -rate * _KERNEL_STEP
         for kernel in self._kernels:
             if kernel.grad is None:
                 continue
-            # An overflow in float16 must not stay in the momentum.
             gradient, kernel.grad = kernel.grad.nan_to_num(0, 0, 0), None
-            momentum = self.state[kernel]["momentum"].lerp_(gradient, 1 - _KERNEL_MOMENTUM)
+            momentum = self.state[kernel]["momentum"].lerp_(gradient, taken * (1 - _KERNEL_MOMENTUM))
             ahead = gradient.lerp_(momentum, _KERNEL_MOMENTUM).flatten(1)
             direction = orthogonalised(ahead).view(kernel.shape)
             kernel.mul_(shrinking).addcmul_(direction, reach * math.sqrt(max(ahead.shape)))
