@@ -20,8 +20,9 @@ from espalier.search.settings import (
 from espalier_pipelines.settings import Settings
 from espalier_pipelines.timings import Timings
 
-_VALIDATION_SHARE = 0.08
-_SECONDS_FOR_A_SLOT, _SECONDS_FOR_THE_REST = 20, 25
+# Of the steps' time: validation, snapshots, and what a long run loses against a short timing.
+_ADDED_SHARE = 0.12
+_SECONDS_FOR_A_SLOT, _SECONDS_FOR_THE_REST = 30, 25
 _LEAST_SHARE_FOR_TRAINING = 1 / 3
 # Of a finalist's time.
 _BASELINE_SHARE = 0.45
@@ -33,7 +34,7 @@ _GROWTH_THAT_RETRAINS_BASELINE = 3
 
 def training_seconds(budget_seconds: float, data_seconds: float, slots: int) -> float:
     overhead = data_seconds + _SECONDS_FOR_A_SLOT * slots + _SECONDS_FOR_THE_REST
-    return max(budget_seconds - overhead, budget_seconds * _LEAST_SHARE_FOR_TRAINING) / (1 + _VALIDATION_SHARE)
+    return max(budget_seconds - overhead, budget_seconds * _LEAST_SHARE_FOR_TRAINING) / (1 + _ADDED_SHARE)
 
 
 def budgeted(settings: Settings, seconds: float) -> dict[str, Any]:

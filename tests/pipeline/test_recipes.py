@@ -3,7 +3,6 @@
 import itertools
 import json
 import shutil
-from pathlib import Path
 
 import pytest
 import torch
@@ -88,21 +87,27 @@ def test_a_comparison_says_which_rows_had_pretrained_weights(project, tmp_path):
     assert "From pretrained weights, not from scratch: yolov8n." in espalier("compare", *arguments).stdout
 
 
-def test_trained_weights_train_on_through_falling_scores(project, monkeypatch):
+@pytest.mark.parametrize(
+    ("trained", "budgeted", "goes_on"), [(True, False, True), (False, True, True), (False, False, False)]
+)
+def test_trained_weights_and_budgeted_runs_go_on_through_falling_scores(
+    project, monkeypatch, tmp_path, trained, budgeted, goes_on
+):
     falling = itertools.count(1, -0.01)
     monkeypatch.setattr(Validator, "score", lambda *_: {"map50": 0, "map50_95": next(falling)})
     monkeypatch.chdir(project)
     Job(
-        course=Course.load(location("train_course", "espalier")),
-        pupils={"model": Pupil(start=location("trained", "espalier") / "model")},
-        output=Path("more"),
-        train=TrainSettings(steps=40, patience=1),
+        course=Course.load(location("train_course", "espalier")).model_copy(update={"steps": 40}),
+        pupils={"model": Pupil(start=location("trained", "espalier") / "model" if trained else None)},
+        output=tmp_path,
+        train=TrainSettings(steps=None if budgeted else 40, patience=1),
         augment=Settings().augment,
         resume=Settings().resume,
         **{name: location(name) for name in ("photos", "train_set", "extra_set", "val_set")},
     ).run()
-    record = read_json(Path("more/model/checkpoint/training.json"))
-    assert record["best_step"] < 20 < record["steps"] == 40
+    record = read_json(tmp_path / "model/checkpoint/training.json")
+    assert record["best_step"] < 20
+    assert (record["steps"] == 40) == goes_on
 
 
 @pytest.mark.parametrize("paper", ABLATIONS)

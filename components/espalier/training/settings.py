@@ -49,7 +49,7 @@ class TrainSettings(Regimen):
     steps: PositiveInt | None = None
     """Steps of each recipe's first training, and of its teachers'. With named recipes, `--budget` sets it."""
     patience: PositiveInt | None = 10
-    """Stop a training from scratch after this many of its 20 or so validations bring no better score. Null: never."""
+    """Stop after this many of about 20 validations with no gain. Null, trained weights or a budgeted search: never."""
     seed: Seed = 0
     """Seeds the starting weights, the order of photos and their augmentation."""
     device: str = Field(default="auto", pattern=r"^(auto|cpu|cuda(:\d+)?)$")
@@ -76,7 +76,7 @@ class TrainSettings(Regimen):
         if self.steps or self.epochs:
             return self
         own = self.model_dump(include=set(Regimen.model_fields), exclude_none=True)
-        if self.optimiser and self.optimiser != (published.optimiser or "adamw"):
+        if self.optimiser and (self.optimiser == "sgd") != (published.optimiser == "sgd"):  # its rates are unlike
             published = published.model_copy(update=dict.fromkeys(Rates._fields))
         return self.model_copy(update=published.model_dump() | own)
 
