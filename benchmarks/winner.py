@@ -33,6 +33,8 @@ from peer import stock_model, trained_peer
 
 PEERS = ("yolo11n", "yolo26n")
 PEER_SIDE = 640 if torch.cuda.is_available() else 320
+# For each model and runtime. A shared machine's speed drifts for seconds at a time.
+TIMED_SECONDS = 8
 
 
 def main() -> None:
@@ -87,7 +89,8 @@ def main() -> None:
     bundles[f"{winner.manifest.recipe}, {winner.manifest.precision}"] = winner
 
     photos = [example.read() for example in spread(examples["val"], 20)]
-    latencies = [own[0] for own in measure([working_predictors(each) for each in bundles.values()], photos)]
+    predictors = [working_predictors(each) for each in bundles.values()]
+    latencies = [own[0] for own in measure(predictors, photos, TIMED_SECONDS)]
     print(f"\nOn {split}, all from scratch\n\n| Model | mAP50 | mAP50-95 | ms | Times ours | Where |\n|{'---|' * 6}")
     for (name, bundle), latency in zip(bundles.items(), latencies, strict=True):
         scored = bundle not in untrained

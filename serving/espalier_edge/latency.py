@@ -92,14 +92,16 @@ def fastest_predictor(bundle: Bundle, threads: int | None = None, only: RuntimeN
     return predictors[int(np.argmin([latency["median_ms"] for latency in timed]))]
 
 
-def measure(per_bundle: Sequence[Sequence[Predictor]], photos: Sequence[bytes]) -> list[list[Latency]]:
+def measure(
+    per_bundle: Sequence[Sequence[Predictor]], photos: Sequence[bytes], seconds: float = _SECONDS_EACH
+) -> list[list[Latency]]:
     """For each bundle's predictors: their latencies, the fastest first."""
     decoded = [[own[0].decode(data) for data in photos] for own in per_bundle]
     timed = iter(
         in_turns(
             [predictor for own in per_bundle for predictor in own],
             [pictures for own, pictures in zip(per_bundle, decoded, strict=True) for _ in own],
-            _SECONDS_EACH,
+            seconds,
         )
     )
     return [sorted((next(timed) for _ in own), key=lambda latency: latency["median_ms"]) for own in per_bundle]
