@@ -88,17 +88,17 @@ def test_a_comparison_says_which_rows_had_pretrained_weights(project, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("trained", "budgeted", "goes_on"), [(True, False, True), (False, True, True), (False, False, False)]
+    ("warm", "budgeted", "goes_on"), [(True, False, True), (False, True, True), (False, False, False)]
 )
 def test_trained_weights_and_budgeted_runs_go_on_through_falling_scores(
-    project, monkeypatch, tmp_path, trained, budgeted, goes_on
+    project, monkeypatch, tmp_path, warm, budgeted, goes_on
 ):
     falling = itertools.count(1, -0.01)
     monkeypatch.setattr(Validator, "score", lambda *_: {"map50": 0, "map50_95": next(falling)})
     monkeypatch.chdir(project)
     Job(
         course=Course.load(location("train_course", "espalier")).model_copy(update={"steps": 40}),
-        pupils={"model": Pupil(start=location("trained", "espalier") / "model" if trained else None)},
+        pupils={"model": Pupil(start=location("trained", "espalier") / "model" if warm else None)},
         output=tmp_path,
         train=TrainSettings(steps=None if budgeted else 40, patience=1),
         augment=Settings().augment,

@@ -55,15 +55,17 @@ class Muon(torch.optim.AdamW):
         taken = 1 - getattr(self, "found_inf", 0)
         rate, weight_decay = taken * self.param_groups[0]["lr"], self.param_groups[0]["weight_decay"]
         shrinking, reach = 1 - rate * weight_decay, -rate * _KERNEL_STEP
-        for kernel in self._kernels:
-            if kernel.grad is None:
-                continue
-            gradient, kernel.grad = kernel.grad.nan_to_num(0, 0, 0), None
+        gradients = {kernel: kernel.grad for kernel in self._kernels if kernel.grad is not None}
+        for kernel, given in gradients.items():
+            gradient, kernel.grad = given.nan_to_num(0, 0, 0), None  # without one, AdamW passes it over
             momentum = self.state[kernel]["momentum"].lerp_(gradient, taken * (1 - _KERNEL_MOMENTUM))
             ahead = gradient.lerp_(momentum, _KERNEL_MOMENTUM).flatten(1)
             direction = orthogonalised(ahead).view(kernel.shape)
             kernel.mul_(shrinking).addcmul_(direction, reach * math.sqrt(max(ahead.shape)))
-        return super().step(closure)
+        loss = super().step(closure)
+        for kernel, given in gradients.items():
+            kernel.grad = given
+        return loss
 
 
 def orthogonalised(matrix: Tensor) -> Tensor:
