@@ -74,7 +74,7 @@ class Job(BaseModel):
         mosaic = {} if course.mosaic_until is None else {"mosaic_until": course.mosaic_until}
         own: dict[str, float | None] = {"seed": self.train.seed + course.seed, **mosaic}
         budgeted = {} if self.train.steps or self.train.epochs else {"steps": course.steps}
-        # Scores gain most as the rate falls. Trained weights wait for that, and so does a run whose time is paid for.
+        # A score may stall until the rate falls. Trained weights wait for that, and so does a run with a budget.
         if budgeted.get("steps") or any(pupil.start for pupil in self.pupils.values()):
             own["patience"] = None
         settings = self.train.model_copy(update=budgeted).following(course.schedule).model_copy(update=own)
