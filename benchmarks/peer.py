@@ -3,14 +3,17 @@
 import math
 import os
 import time
+from itertools import pairwise
 from pathlib import Path
 
+import pandas as pd
 import torch
 
 from espalier_edge.hardware import usable_cores
 
 TRAINING = {"workers": usable_cores(), "cache": "ram", "pretrained": False, "deterministic": False, "plots": False}
 LEAST_EPOCHS, LEAST_SECONDS = 100, 3600
+TRIAL_EPOCHS, TRIAL_SECONDS = 6, 80
 
 
 def stock_model(source: str | Path, work: Path, on_card: bool):
@@ -44,10 +47,26 @@ def trained_peer(name: str, side: int, work: Path) -> Path:
     if last.exists() and not done.exists():
         stock_model(last, work, on_card).train(resume=True)
     elif not done.exists():
-        trial, ends = stock_model(f"{name}.yaml", work, on_card), []
-        trial.add_callback("on_train_epoch_end", lambda _trainer: ends.append(time.perf_counter()))
-        trial.train(name="trial", epochs=2, close_mosaic=0, **options)
-        epochs = max(LEAST_EPOCHS, math.ceil(LEAST_SECONDS / (ends[1] - ends[0])))
+        epochs = max(LEAST_EPOCHS, math.ceil(LEAST_SECONDS / _epoch_seconds(name, work, on_card, options)))
         stock_model(f"{name}.yaml", work, on_card).train(name=run.name, epochs=epochs, patience=0, **options)
     done.touch()
     return best
+
+
+def training_of(best: Path) -> str:
+    """By the median epoch, since a run may have been paused or broken off."""
+    seconds = pd.read_csv(best.parents[1] / "results.csv")["time"]
+    return f"{len(seconds)} epochs, {len(seconds) * seconds.diff().median() / 60:.0f} min"
+
+
+def _epoch_seconds(name: str, work: Path, on_card: bool, options: dict[str, object]) -> float:
+    """The quickest of a trial's, so that a slow spell does not cut the peer's hour short."""
+    trial, ends = stock_model(f"{name}.yaml", work, on_card), []
+
+    def clock(trainer) -> None:
+        ends.append(time.perf_counter())
+        trainer.stop = ends[-1] - ends[0] > TRIAL_SECONDS
+
+    trial.add_callback("on_train_epoch_end", clock)
+    trial.train(name="trial", epochs=TRIAL_EPOCHS, close_mosaic=0, **options)
+    return min(later - earlier for earlier, later in pairwise(ends))

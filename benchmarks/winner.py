@@ -29,7 +29,7 @@ from espalier.registry.importing import draft_of
 from espalier_edge.bundle import Bundle
 from espalier_edge.latency import measure, where_measured, working_predictors
 from espalier_pipelines import api
-from peer import stock_model, trained_peer
+from peer import stock_model, trained_peer, training_of
 
 PEERS = ("yolo11n", "yolo26n")
 PEER_SIDE = 640 if torch.cuda.is_available() else 320
@@ -72,6 +72,7 @@ def main() -> None:
             torch.save({"model": DetectionModel(f"{name}.yaml", nc=len(classes), verbose=False)}, source)
         else:
             source = trained_peer(name, side, work)
+            print(f"{name} at {side} px trained for {training_of(source)}")
         exported = stock_model(source, work, False).export(
             format="onnx", imgsz=(shape.height, shape.width), simplify=False
         )
