@@ -5,6 +5,7 @@
 Each peer trains for 100 epochs or 60 minutes, whichever is longer. WORK keeps them, and a broken-off run goes on.
 Scores are on val; add --test once, at the end. One evaluator scores every exported file. Each is timed in its fastest
 runtime, from a decoded photo to boxes, through espalier_edge, which is quicker for the peers than their own predictor.
+A trained peer also gets a row in INT8, quantised as ours is.
 """
 
 import argparse
@@ -16,6 +17,8 @@ from pathlib import Path
 
 import torch
 
+from espalier.compression.quantisation import TooLossyError
+from espalier.compression.settings import Int8Settings
 from espalier.data.dataset import Dataset
 from espalier.data.examples import spread
 from espalier.data.photo_store import PhotoStore
@@ -26,6 +29,7 @@ from espalier.models.framing import framing_for
 from espalier.models.settings import ModelSettings
 from espalier.models.spec import detection_cap
 from espalier.registry.importing import draft_of
+from espalier.stages.quantise import write_int8
 from espalier_edge.bundle import Bundle
 from espalier_edge.latency import measure, where_measured, working_predictors
 from espalier_pipelines import api
@@ -50,9 +54,13 @@ def main() -> None:
     work, project = arguments.work, arguments.work / "project"
     os.environ["XDG_DATA_HOME"] = str(work)  # where no fetched weights are
     winner = Bundle.open(Path(api.run(arguments.data, project, arguments.budget)["bundle"]))
+    version, peers_version = winner.manifest.lineage["data"], work / "yolo" / "version.txt"
     if not (work / "yolo").exists():
         convert = ["convert", arguments.data, work / "yolo", "--to", "yolo", "--project", project]
         subprocess.run([sys.executable, "-m", "espalier_pipelines", *convert], check=True)
+        peers_version.write_text(version)
+    if peers_version.read_text() != version:
+        sys.exit(f"The peers in {work} are of other photos or another split. Name a new WORK folder.")
 
     read = PhotoStore(project / "store" / "photos").read
     datasets = {name: Dataset.load(project / "outputs" / f"{name}_set") for name in ("train", "val", "test")}
@@ -61,6 +69,12 @@ def main() -> None:
 
     def accuracy(bundle: Bundle) -> dict[str, float]:
         return Scoring(bundle, examples[split], classes).matches.mean_average_precision()
+
+    def new_folder() -> Path:
+        return work / "bundles" / str(time.time_ns())
+
+    def sealed(draft: Bundle) -> Bundle:
+        return seal(draft, new_folder(), examples["train"], examples["val"], classes, ThresholdSettings())
 
     def bundled(name: str, side: int) -> Bundle:
         """With as little padding as ours has, and thresholds fitted as ours are."""
@@ -76,13 +90,17 @@ def main() -> None:
         exported = stock_model(source, work, False).export(
             format="onnx", imgsz=(shape.height, shape.width), simplify=False
         )
-        folder = work / "bundles" / f"{name}-{side}-{time.time_ns()}"
-        draft = draft_of(Path(exported), None, detection_cap(examples["train"]), folder / "draft")
-        return seal(draft, folder / "sealed", examples["train"], examples["val"], classes, ThresholdSettings())
+        return sealed(draft_of(Path(exported), None, detection_cap(examples["train"]), new_folder()))
 
     bundles = {f"{name}, {PEER_SIDE} px": bundled(name, PEER_SIDE) for name in PEERS}
     trained = {name: each for name, each in zip(PEERS, bundles.values(), strict=True) if name in arguments.peers}
     untrained = [each for each in bundles.values() if each not in trained.values()]
+    for name, peer in trained.items():
+        try:
+            int8 = write_int8(peer, new_folder(), examples["train"], examples["val"], classes, Int8Settings())
+            bundles[f"{name}, {PEER_SIDE} px, int8"] = sealed(int8)
+        except TooLossyError as error:
+            print(f"{name} has no INT8 row: {error}")
     framing = winner.manifest.framing
     if (side := max(framing.width, framing.height)) < PEER_SIDE and len(trained) == len(PEERS):
         better = max(trained, key=lambda name: trained[name].manifest.metrics["val"]["map50_95"])

@@ -27,26 +27,37 @@ def run(int8: Int8Settings, exported: Path, photos: Path, train_set: Path, val_s
     bundles, steps = bundles_in(exported), dict[str, Any]()
     ranked = sorted(bundles, key=lambda step: bundles[step].manifest.lineage["training"]["val_map50_95"])
     training, validation = (Dataset.load(folder) for folder in (train_set, val_set))
-    read = PhotoStore(photos).read
+    read, classes = PhotoStore(photos).read, validation.classes
     for step in {bundles[step].manifest.graph: step for step in ranked if int8.enabled}.values():
-        name, source = f"{step}-int8", bundles[step]
-        entry = {"after": step, "model": read_json(exported / STEPS_FILE)[step]["model"]}
+        name = f"{step}-int8"
         try:
-            result = _quantised(source, training.examples(read), validation.examples(read), validation.classes, int8)
+            write_int8(
+                bundles[step], quantised / name, training.examples(read), validation.examples(read), classes, int8
+            )
+            steps[name] = {"after": step, "model": read_json(exported / STEPS_FILE)[step]["model"]}
         except Exception as error:  # the float model stays a candidate, whatever the quantiser's trouble
             steps[name] = {"failure": f"no INT8 model: {error}"}
-            continue
-        metrics, lineage = source.manifest.metrics, source.manifest.lineage
-        changes = {
-            "precision": "int8",
-            "graph": f"{source.manifest.graph}-int8-{result.blocks_in_float}",
-            "unsupported": source.manifest.unsupported | {"ncnn": "it has no INT8 export"},
-            "metrics": {"size": metrics["size"] | {"file_bytes": len(result.model)}},
-            "lineage": lineage | {"step": name, "blocks_in_float": result.blocks_in_float},
-        }
-        Bundle.write(quantised / name, source.manifest.model_copy(update=changes), {ONNX_FILE: result.model})
-        steps[name] = entry
     write_json(quantised / STEPS_FILE, steps)
+
+
+def write_int8(
+    source: Bundle,
+    path: Path,
+    training: list[Example],
+    validation: list[Example],
+    classes: list[str],
+    settings: Int8Settings,
+) -> Bundle:
+    """An unsealed bundle, whose step is named as its folder."""
+    result, manifest = _quantised(source, training, validation, classes, settings), source.manifest
+    changes = {
+        "precision": "int8",
+        "graph": f"{manifest.graph}-int8-{result.blocks_in_float}",
+        "unsupported": manifest.unsupported | {"ncnn": "it has no INT8 export"},
+        "metrics": {"size": manifest.metrics.get("size", {}) | {"file_bytes": len(result.model)}},
+        "lineage": manifest.lineage | {"step": path.name, "blocks_in_float": result.blocks_in_float},
+    }
+    return Bundle.write(path, manifest.model_copy(update=changes), {ONNX_FILE: result.model})
 
 
 def _quantised(
