@@ -11,6 +11,7 @@ from espalier.search.settings import (
     DISTILLING_LENGTH,
     FINALISTS,
     PAPERS,
+    PRUNING_PHASE_LENGTH,
     SEARCH_SLOTS,
     WARM_LENGTH,
     Budget,
@@ -56,9 +57,8 @@ def budgeted(settings: Settings, seconds: float) -> dict[str, Any]:
     slots = len(named) + finalists + len(costs.keys() & {BASELINE, CHAMPION})
     if finalists:
         timings.of_proposal(next(iter(costs)))  # the data stages run before the first timing, and are timed with it
-    budget = shared_out(
-        training_seconds(seconds, timings.data_seconds(), slots), costs, finalists, settings.search, pretrained
-    )
+    to_train = training_seconds(seconds, timings.data_seconds(), slots)
+    budget = shared_out(to_train, costs, finalists, settings.search, pretrained, prunes=bool(settings.latency_ms))
 
     steps_by_name = dict(budget.steps)
     if BASELINE in costs:
@@ -69,7 +69,12 @@ def budgeted(settings: Settings, seconds: float) -> dict[str, Any]:
 
 
 def shared_out(
-    seconds: float, costs: Mapping[str, Callable[[], float]], finalists: int, search: SearchSettings, pretrained: bool
+    seconds: float,
+    costs: Mapping[str, Callable[[], float]],
+    finalists: int,
+    search: SearchSettings,
+    pretrained: bool = False,
+    prunes: bool = False,
 ) -> Budget:
     """`costs` time a step of each proposal and slot, and are called only for those that are trained.
 
@@ -79,7 +84,7 @@ def shared_out(
     ours = [name for name in costs if is_ours(name)] if finalists else []
     papers = [name for name in costs if name in PAPERS and finalists]
     others = [name for name in costs if name not in (*ours, *papers)]
-    slots, screens, first = finalists, len(ours) > 1, costs[ours[0]]() if ours else 0
+    slots, screens, first = finalists, bool(ours), costs[ours[0]]() if ours else 0
 
     def each() -> float:
         """A finalist's seconds."""
@@ -88,18 +93,22 @@ def shared_out(
 
     if search.papers is False or not (search.papers or each() > _LEAST_FOR_PAPERS * _STOCK_STEP_IN_OURS * first):
         papers = []
+    if len(ours + papers) == 1:
+        slots, screens = 1, False
     if _BASELINE_SHARE * each() < _LEAST_FOR_BASELINE * _STOCK_STEP_IN_OURS * first and not pretrained:
         others = [name for name in others if name != BASELINE]
     if each() < _LEAST_FOR_TWO_FINALISTS * first:
         slots = 1
     if search.screen * each() < _LEAST_TO_SCREEN * first:
-        # The second proposal is the slimmer, and a short run gets more from its extra steps than from width.
-        screens, ours, papers = False, ours[:slots] if slots > 1 else ours[:2][-1:], []
+        # A short run gets more from the extra steps of the lighter proposal than from width or size.
+        screens, ours, papers = False, sorted(ours[:2], key=lambda name: costs[name]())[:slots], []
 
     def step_cost(name: str) -> float:
         own = costs[name]()
         if name in ours and pretrained and BASELINE in others:
             return own + DISTILLING_LENGTH * (own + FORWARD_SHARE * costs[BASELINE]())
+        if name in papers and prunes:
+            return own * (1 + 2 * PRUNING_PHASE_LENGTH)
         return own / _BASELINE_SHARE if name == BASELINE else own
 
     steps = {name: max(1, int(each() / step_cost(name))) for name in (*ours, *papers, *others)}

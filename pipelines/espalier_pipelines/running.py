@@ -15,7 +15,7 @@ from espalier.registry.index import Index
 from espalier.search.settings import BASELINE, SEARCH_SLOTS
 from espalier.stages.snapshot import sources_hashed
 from espalier_edge.errors import InputError
-from espalier_edge.files import read_json, write_json, write_text
+from espalier_edge.files import digest_of_json, read_json, write_json, write_text
 from espalier_pipelines.budget import budgeted
 from espalier_pipelines.dvc_driver import dvc
 from espalier_pipelines.dvc_pipeline import LOCK_FILE
@@ -25,11 +25,13 @@ from espalier_pipelines.params import as_yaml, read_document
 from espalier_pipelines.preflight import data_digest, preflight, warm_start_for
 from espalier_pipelines.project import Project
 from espalier_pipelines.settings import PARAMS_FILE, Settings
+from espalier_pipelines.timings import Timings
 
 SET_ASIDE_PARAMS = Path("params.before-compare.yaml")
 
-# Beside the settings, for git to keep: a clone must be able to tell that its data has changed.
-_LAST_DATA = Path("last-data.json")
+# Beside the settings, for git to keep: a clone must be able to tell that its data or settings have changed.
+_LAST_RUN = Path("last-run.json")
+_SHARED_OUT = {"steps", "finalists", "screens"}
 
 
 def run(project: Project, changes: Mapping[str, Any], budget_seconds: float | None = None) -> dict[str, Any]:
@@ -47,6 +49,8 @@ def run(project: Project, changes: Mapping[str, Any], budget_seconds: float | No
             # Loading these takes as long as DVC takes to find nothing changed.
             meanwhile.map(importlib.import_module, [stage.module for stage in RELEASE])
             build(settings)
+        if BASELINE in settings.recipes and settings.budget.seconds:
+            Timings(settings).keep_baseline()
         for stage in RELEASE:
             execute(stage, settings, project_folders(stage, settings.recipes))
         return dict(read_json(SUMMARY_FILE))
@@ -94,7 +98,7 @@ def build(settings: Settings, *targets: str) -> None:
 def _sources_so_far(project: Project) -> list[str]:
     """Empty if the settings have a mistake, which this run's changes may correct."""
     with suppress(InputError):
-        return project.settings().data.sources if (project.folder / _LAST_DATA).exists() else []
+        return project.settings().data.sources if (project.folder / _LAST_RUN).exists() else []
     return []
 
 
@@ -102,17 +106,28 @@ def _settled(
     project: Project, changes: Mapping[str, Any], budget_seconds: float | None, index: Index, data: str
 ) -> Settings:
     """Pin the starting weights. The last budget is shared out again if anything that it rests on has changed."""
-    settings, new_data = project.settings(), _LAST_DATA.exists() and read_json(_LAST_DATA) != data
+    settings, last = project.settings(), read_json(_LAST_RUN) if _LAST_RUN.exists() else {}
+    new_data = last.get("data", data) != data
     pins = _fetched_weights(settings)
     warm_start = warm_start_for(index, settings.warm_start, new_data)
     if "warm_start" not in changes and warm_start != settings.warm_start:
         pins["warm_start"] = warm_start
     unbudgeted = set(settings.recipes) - {*SEARCH_SLOTS, *settings.budget.steps}
-    if (new_data or pins or changes or unbudgeted) and "budget" not in changes:
+    edited = last.get("settings") != _digest(settings) and not (settings.train.steps or settings.train.epochs)
+    if (new_data or pins or changes or unbudgeted or edited) and "budget" not in changes:
         budget_seconds = budget_seconds or settings.budget.seconds
-    settings = pinned(project, pins, budget_seconds)
-    write_json(_LAST_DATA, data)
+    pinned(project, pins, budget_seconds)
+    settings = project.prepare({key: value for key, value in changes.items() if _is_shared_out(key)})
+    write_json(_LAST_RUN, {"data": data, "settings": _digest(settings)})
     return settings
+
+
+def _is_shared_out(key: str) -> bool:
+    return key.startswith(tuple(f"budget.{name}" for name in _SHARED_OUT))
+
+
+def _digest(settings: Settings) -> str:
+    return digest_of_json(settings.model_dump(mode="json", exclude_defaults=True, exclude={"budget": _SHARED_OUT}))
 
 
 def _fetched_weights(settings: Settings) -> dict[str, Any]:

@@ -75,15 +75,21 @@ class Timings:
 
     def kept_baseline(self, affordable: int, growth: float) -> dict[str, int]:
         """Its steps stay for this data version, so it is not trained again, unless far more are to be had."""
-        version = read_json(location("version") / "version.json")["hash"]
-        settings, known = self._settings, self._stored["baseline_steps"]
-        shaping = settings.model_dump(mode="json", include={"model", "train", "augment", "weights"})
-        shaping["train"] |= {"steps": None, "epochs": None}
-        version = digest_of_json([version, settings.search.baseline, shaping])[:16]
-        if affordable >= growth * known.get(version, 0):
-            known[version] = affordable
+        trained = self._stored["baseline_steps"].get(self._baseline_key(), 0)
+        steps = affordable if affordable >= growth * trained else trained
+        return {BASELINE: steps} if steps else {}
+
+    def keep_baseline(self) -> None:
+        """Only once it is trained: a long one that was broken off must not bind a smaller budget."""
+        if steps := self._settings.budget.steps.get(BASELINE):
+            self._stored["baseline_steps"][self._baseline_key()] = steps
             write_json(TIMINGS_FILE, self._stored)
-        return {BASELINE: known[version]} if known[version] else {}
+
+    def _baseline_key(self) -> str:
+        version = read_json(location("version") / "version.json")["hash"]
+        shaping = self._settings.model_dump(mode="json", include={"model", "train", "augment", "weights"})
+        shaping["train"] |= {"steps": None, "epochs": None}
+        return digest_of_json([version, self._settings.search.baseline, shaping])[:16]
 
     @cached_property
     def _proposals(self) -> dict[str, Any]:

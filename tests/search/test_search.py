@@ -17,13 +17,13 @@ from espalier.models.classes import with_classes
 from espalier.models.designs import Espalier
 from espalier.models.detector import Decoded, Detector
 from espalier.models.settings import ModelSettings
-from espalier.search.proposals import Proposal, finalists_among
-from espalier.search.settings import SearchSettings
+from espalier.search import proposals as proposing
+from espalier.search.proposals import Proposal, finalists_among, propose
+from espalier.search.settings import SearchSettings, is_ours
 from espalier.search.tailoring import Objects, heads_for, inputs_for
 from espalier_edge.errors import InputError
 from espalier_edge.files import read_json
 from espalier_edge.views import Framing
-from espalier_pipelines.budget import shared_out
 from espalier_pipelines.params import load, read_document
 from espalier_pipelines.timings import Timings
 from helpers import LEAN, command, espalier
@@ -77,23 +77,13 @@ def test_the_finalists(paper, second):
     assert finalists_among(proposals, {"best": 0.5, "alike": 0.49, "slim": 0.4, "paper": paper}) == ["best", second]
 
 
-@pytest.mark.parametrize(
-    ("seconds", "finalists", "screens", "trained"),
-    [
-        (60, 1, False, ["espalier-b"]),
-        (600, 1, True, ["espalier-a", "espalier-b"]),
-        (3000, 2, True, ["espalier-a", "espalier-b", "baseline"]),
-        (30_000, 2, True, ["espalier-a", "espalier-b", "gc", "baseline"]),
-    ],
-)
-def test_a_budget_is_spent_in_full_and_a_small_one_on_one_model(seconds, finalists, screens, trained):
-    step = {"espalier-a": 0.1, "espalier-b": 0.05, "gc": 1, "baseline": 1}
-    costs = {name: lambda cost=cost: cost for name, cost in step.items()}
-    budget = shared_out(seconds, costs, 2, SearchSettings(), pretrained=False)
-    assert (budget.finalists, budget.screens, list(budget.steps)) == (finalists, screens, trained)
-    times = {name: steps * step[name] for name, steps in budget.steps.items()}
-    spent = times.pop("baseline", 0) + finalists * times["espalier-b"] + screens * 0.08 * sum(times.values())
-    assert spent == pytest.approx(seconds, rel=0.01)
+@pytest.mark.parametrize(("limit_ms", "sides"), [(None, {224, 288, 384}), (2, {224, 288}), (0.1, {224})])
+def test_an_input_too_large_for_the_limit_is_not_proposed(monkeypatch, limit_ms, sides):
+    watch = SimpleNamespace(baseline_ms=12, milliseconds=lambda design, framing: design.width * framing.width**2 / 1e6)
+    monkeypatch.setattr(proposing, "Stopwatch", lambda *_: watch)
+    examples = [Example(bytes, 640, 640, np.float32([(0, 0, 40, 40)] * 30), np.zeros(30, int))]
+    proposed = propose(SearchSettings(), ModelSettings(), limit_ms, False, examples, 1)
+    assert {each.model.side for name, each in proposed.items() if is_ours(name)} == sides
 
 
 @pytest.mark.parametrize("name", ["espalier", "yolo26n", "adl", "mie"])
@@ -133,7 +123,7 @@ def test_the_default_run_with_fetched_weights_then_a_week_later_with_a_new_class
     assert list(rows) == ["baseline", "finalist-1", "finalist-1+distilled", "finalist-2", "finalist-2+distilled"]
     assert read_json(winner / "baseline" / "bundle" / "bundle.json")["lineage"]["starting_weights"]
     assert "The baseline" in (project / first["report"]).read_text()
-    assert "last-data.json" in command("git", "status", "--short", cwd=project).stdout, "a clone needs it"
+    assert "last-run.json" in command("git", "status", "--short", cwd=project).stdout, "a clone needs it"
 
     write_scenes(data, 10, seed=4, side=192)
     done = espalier(

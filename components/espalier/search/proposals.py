@@ -83,6 +83,9 @@ def propose(
         proposals[f"{design.title}-{model.side}px"] = Proposal(
             design=design, model=model, framing=framing, milliseconds=timed(design, framing)
         )
+    # Even the lowest rung may miss the limit at a large input, and would then win the screening in vain.
+    times = {name: each.milliseconds or 0 for name, each in proposals.items()}
+    proposals = {name: each for name, each in proposals.items() if times[name] <= max(allowed, min(times.values()))}
     return proposals | {name: baseline.model_copy(update={"design": DESIGNS[name]}) for name in PAPERS}
 
 

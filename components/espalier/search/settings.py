@@ -12,6 +12,7 @@ PAPERS = ("adl", "shrimp", "apple", "gc", "mie")
 
 # As multiples of a first training.
 WARM_LENGTH, DISTILLING_LENGTH = 1 / 3, 0.25
+PRUNING_PHASE_LENGTH = 0.25  # of each of sparsity training and recovery
 # Resizing and suppression take the rest.
 NETWORK_SHARE_OF_LIMIT = 0.8
 
@@ -35,7 +36,7 @@ class Budget(Section):
     """`--budget` writes this."""
 
     seconds: PositiveFloat | None = None
-    """The budget itself, from which `espalier run` works the rest out again when the data changes."""
+    """The budget itself, from which `espalier run` works the rest out again when the data or a setting changes."""
     steps: dict[str, PositiveInt] = Field(default={})
     """For each proposal or slot, unless `train` gives a length. One of the search that is left out is not trained."""
     finalists: int = Field(default=2, ge=1, le=2)

@@ -8,13 +8,20 @@ from espalier.models.settings import ModelSettings
 from espalier.outcome import MODEL, failure_in, was_skipped
 from espalier.recipes import RECIPES, Recipe
 from espalier.search.proposals import load_proposals
-from espalier.search.settings import DISTILLING_LENGTH, FINALISTS, NETWORK_SHARE_OF_LIMIT, WARM_LENGTH, is_ours
+from espalier.search.settings import (
+    DISTILLING_LENGTH,
+    FINALISTS,
+    NETWORK_SHARE_OF_LIMIT,
+    PRUNING_PHASE_LENGTH,
+    WARM_LENGTH,
+    is_ours,
+)
 from espalier.stages.course import SHORTLIST_FILE, WARM_START
 from espalier_edge.bundle import MANIFEST_FILE
 from espalier_edge.files import read_json
 from espalier_edge.views import Framing
 
-_SHORT = Phase(length=0.25)
+_SHORT = Phase(length=PRUNING_PHASE_LENGTH)
 
 
 @dataclass(frozen=True)
