@@ -63,7 +63,7 @@ def budgeted(settings: Settings, seconds: float) -> dict[str, Any]:
     steps_by_name = dict(budget.steps)
     if BASELINE in costs:
         steps_by_name.pop(BASELINE, None)
-        steps_by_name |= timings.kept_baseline(budget.steps.get(BASELINE, 0), _GROWTH_THAT_RETRAINS_BASELINE)
+        steps_by_name |= timings.baseline_steps(budget.steps.get(BASELINE, 0), _GROWTH_THAT_RETRAINS_BASELINE)
     pinned = budget.model_dump() | {"seconds": seconds, "steps": steps_by_name}
     return {"budget": pinned, "train.steps": None, "train.epochs": None}
 

@@ -49,8 +49,7 @@ def run(project: Project, changes: Mapping[str, Any], budget_seconds: float | No
             # Loading these takes as long as DVC takes to find nothing changed.
             meanwhile.map(importlib.import_module, [stage.module for stage in RELEASE])
             build(settings)
-        if BASELINE in settings.recipes and settings.budget.seconds:
-            Timings(settings).keep_baseline()
+        Timings(settings).record_trained_baseline()
         for stage in RELEASE:
             execute(stage, settings, project_folders(stage, settings.recipes))
         return dict(read_json(SUMMARY_FILE))
@@ -75,9 +74,13 @@ def opened(project: Project, changes: Mapping[str, Any], budget_seconds: float |
 
 
 def pinned(project: Project, changes: Mapping[str, Any], budget_seconds: float | None) -> Settings:
-    """Store these changes too, and the budget as numbers of steps."""
+    """Store these changes, and the budget as numbers of steps. Figures of the user's own outrank the budget's."""
     settings = project.prepare(changes)
-    return project.prepare(budgeted(settings, budget_seconds)) if budget_seconds else settings
+    if not budget_seconds:
+        return settings
+    shared_out = tuple(f"budget.{name}" for name in _SHARED_OUT)
+    own_figures = {key: value for key, value in changes.items() if key.startswith(shared_out)}
+    return project.prepare(budgeted(settings, budget_seconds) | own_figures)
 
 
 def build(settings: Settings, *targets: str) -> None:
@@ -114,16 +117,11 @@ def _settled(
         pins["warm_start"] = warm_start
     unbudgeted = set(settings.recipes) - {*SEARCH_SLOTS, *settings.budget.steps}
     edited = last.get("settings") != _digest(settings) and not (settings.train.steps or settings.train.epochs)
-    if (new_data or pins or changes or unbudgeted or edited) and "budget" not in changes:
+    if (new_data or pins or unbudgeted or edited) and "budget" not in changes:
         budget_seconds = budget_seconds or settings.budget.seconds
-    pinned(project, pins, budget_seconds)
-    settings = project.prepare({key: value for key, value in changes.items() if _is_shared_out(key)})
+    settings = pinned(project, {**changes, **pins}, budget_seconds)
     write_json(_LAST_RUN, {"data": data, "settings": _digest(settings)})
     return settings
-
-
-def _is_shared_out(key: str) -> bool:
-    return key.startswith(tuple(f"budget.{name}" for name in _SHARED_OUT))
 
 
 def _digest(settings: Settings) -> str:

@@ -73,15 +73,16 @@ class Timings:
 
         return self._step(design, self._settings.model.model_dump(), framing)
 
-    def kept_baseline(self, affordable: int, growth: float) -> dict[str, int]:
+    def baseline_steps(self, affordable: int, growth: float) -> dict[str, int]:
         """Its steps stay for this data version, so it is not trained again, unless far more are to be had."""
         trained = self._stored["baseline_steps"].get(self._baseline_key(), 0)
         steps = affordable if affordable >= growth * trained else trained
         return {BASELINE: steps} if steps else {}
 
-    def keep_baseline(self) -> None:
-        """Only once it is trained: a long one that was broken off must not bind a smaller budget."""
-        if steps := self._settings.budget.steps.get(BASELINE):
+    def record_trained_baseline(self) -> None:
+        """After the build: a long one that failed or was broken off must not bind a smaller budget."""
+        steps = self._settings.budget.steps.get(BASELINE)
+        if steps and BASELINE in self._settings.recipes and not failure_in(location("trained", BASELINE)):
             self._stored["baseline_steps"][self._baseline_key()] = steps
             write_json(TIMINGS_FILE, self._stored)
 

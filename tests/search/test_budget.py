@@ -1,5 +1,6 @@
 import pytest
 
+from espalier.outcome import mark_failed
 from espalier.search.settings import SearchSettings
 from espalier_edge.files import write_json
 from espalier_pipelines import running
@@ -54,10 +55,12 @@ def test_only_a_baseline_that_was_trained_binds_later_budgets(tmp_path, monkeypa
     write_json(location("version") / "version.json", {"hash": "the same photos"})
 
     def steps_for(affordable):
-        return Timings(Settings()).kept_baseline(affordable, growth=3).get("baseline")
+        return Timings(Settings()).baseline_steps(affordable, growth=3).get("baseline")
 
     assert [steps_for(5000), steps_for(0), steps_for(400)] == [5000, None, 400]
-    Timings(Settings(budget={"steps": {"baseline": 400}})).keep_baseline()
+    Timings(Settings(budget={"steps": {"baseline": 400}})).record_trained_baseline()
+    mark_failed(location("trained", "baseline"), "out of memory")
+    Timings(Settings(budget={"steps": {"baseline": 5000}})).record_trained_baseline()
     assert [steps_for(0), steps_for(1000), steps_for(1200)] == [400, 400, 1200]
 
 
@@ -81,6 +84,7 @@ def test_a_budget_follows_edits_to_the_file_and_keeps_the_users_own_figures(scen
     assert settled({"latency_ms": 2}, {}) == (300, 2, None)
     assert settled({"budget": {"seconds": 60, "steps": {"espalier-a": 300}}}, {}) == (30, 2, None)
     assert settled({"budget": {"seconds": 60, "steps": {"espalier-a": 7}}}, {}) == (7, 2, None)
-    assert settled({}, {"budget.finalists": 1}) == (30, 1, None)
+    assert settled({}, {"data.source": str(scenes)}) == (7, 2, None)
+    assert settled({}, {"budget.finalists": 1}, 60) == (30, 1, None)
     assert settled({}, {}) == (30, 1, None)
     assert settled({"train": {"steps": 5}}, {}) == (30, 1, 5)
