@@ -85,6 +85,7 @@ def test_a_budget_follows_edits_to_the_file_and_keeps_the_users_own_figures(scen
     assert settled({"budget": {"seconds": 60, "steps": {"espalier-a": 300}}}, {}) == (30, 2, None)
     assert settled({"budget": {"seconds": 60, "steps": {"espalier-a": 7}}}, {}) == (7, 2, None)
     assert settled({}, {"data.source": str(scenes)}) == (7, 2, None)
+    assert settled({}, {"budget.finalists": 1}) == (7, 1, None)
     assert settled({}, {"budget.finalists": 1}, 60) == (30, 1, None)
     assert settled({}, {}) == (30, 1, None)
     assert settled({"train": {"steps": 5}}, {}) == (30, 1, 5)
