@@ -211,9 +211,14 @@ def test_captured_equals_uncaptured(examples, names, resident_share, monkeypatch
 @NEEDS_A_CARD
 def test_a_model_that_cannot_be_captured_trains_and_says_so(examples, capsys):
     training = trainer(examples, device="cuda", steps=6)
-    training.learners[0].detector.register_forward_pre_hook(lambda _module, inputs: inputs[0].sum().item() and None)
+    layer = next(each for each in training.learners[0].detector.modules() if isinstance(each, torch.nn.Conv2d))
+    layer.register_forward_pre_hook(lambda _module, inputs: inputs[0].sum().item() and None)
     assert after_all_steps(training)[0].isfinite().all()
     assert "cannot be captured" in capsys.readouterr().err
+    later = trainer(examples, device="cuda", steps=6)
+    assert after_all_steps(later)[0].isfinite().all()
+    assert later.captured._graphs
+    assert torch.rand(2, device="cuda").isfinite().all()
 
 
 SCRIPT = """
