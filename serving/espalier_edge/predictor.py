@@ -92,9 +92,10 @@ class Predictor:
         tolerances, expected = _SELF_TEST_TOLERANCES[self.manifest.precision], self.manifest.self_test
         found = self.claims(self.self_test_photo, (self.thresholds - tolerances[0]).clip(min=0))
         sure = found[found.scores >= self.thresholds[found.class_ids] + _SURE_MARGIN]
-        return _mostly_among(expected, self.described(found), *tolerances) and _mostly_among(
-            self.described(sure), expected, *tolerances
-        )
+        seen = self.described(found)
+        if found.capped:  # what the lower thresholds let in may have pushed another class's boxes out
+            seen += self.described(self.claims(self.self_test_photo, self.thresholds))
+        return _mostly_among(expected, seen, *tolerances) and _mostly_among(self.described(sure), expected, *tolerances)
 
 
 def _mostly_among(wanted: list[Detection], among: list[Detection], score_gap: float, pixel_gap: float) -> bool:

@@ -276,6 +276,17 @@ def test_a_runtime_that_fails_the_self_test_is_passed_over(float_bundle, tmp_pat
     assert "ncnn" not in [each.runtime_name for each in working_predictors(broken)]
 
 
+def test_a_box_just_under_its_threshold_does_not_crowd_the_self_tests_out(bundle, tmp_path):
+    plain = Predictor(bundle)
+    thresholds = plain.thresholds * 0
+    found = plain.claims(plain.self_test_photo, thresholds)
+    thresholds[found.class_ids[0]] = found.scores[0] + 0.001
+    expected = plain.described(plain.claims(plain.self_test_photo, thresholds))[:1]
+    assert expected
+    crowded = altered(bundle, tmp_path, thresholds=thresholds.tolist(), max_detections=1, self_test=expected)
+    assert Predictor(crowded).passes_self_test()
+
+
 def test_a_model_that_fails_its_self_test_is_not_served(bundle, tmp_path):
     assert bundle.manifest.self_test
     moved = [item.model_copy(update={"box": (0, 0, 1, 1)}) for item in bundle.manifest.self_test]
